@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs the tests of this folder, or those named, one for each core. A test exits with 77 to skip.
+# Runs the tests of this folder, or those named, one for each core. A test that cannot run here
+# says why and exits with 77. That is a failure too, unless a GPU is the reason.
 set -euo pipefail
 cd "$(dirname "$(readlink -f "$0")")"
 
@@ -13,6 +14,9 @@ run_one() {
         0) ending=passed ;;
         77) ending=skipped ;;
     esac
+    if [[ $ending == skipped ]] && ! tail -n 1 "$logs/$1.log" | grep -qE '(has a|needs a|no) GPU'; then
+        ending=failed
+    fi
     echo "$1: $ending in $((SECONDS - start)) s"
     [[ $ending != skipped ]] || tail -n 1 "$logs/$1.log"
     [[ $ending != failed ]] || tail -n 100 "$logs/$1.log"

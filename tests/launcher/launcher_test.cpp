@@ -67,22 +67,22 @@ protected:
                               printf '#!/bin/sh\necho release 12.0\n' >"$5/bin/nvcc"; chmod +x "$5/bin/nvcc")");
     }
 
+    support::Outcome launch_with(std::vector<std::string> words,
+                                 const std::string& setting = "UNUSED=") const {
+        words.insert(words.begin(),
+                     {"env", "-i", "PATH=" + (home_ / "bin").string(), "HOME=" + home_.string(),
+                      setting, "CUDA_HOME=" + home_.string(), (checkout_ / "warpschool").string()});
+        return support::LocalRunner().run({.arguments = words, .directory = "/", .input = "input"});
+    }
+
     support::Outcome launch(const std::string& word = "list",
                             const std::string& setting = "UNUSED=") const {
-        return support::LocalRunner().run(
-            {.arguments = {"env", "-i", "PATH=" + (home_ / "bin").string(),
-                           "HOME=" + home_.string(), setting, "CUDA_HOME=" + home_.string(),
-                           (checkout_ / "warpschool").string(), word},
-             .directory = "/",
-             .input = "input"});
+        return launch_with({word}, setting);
     }
 
     support::Outcome install_part(const std::string& part,
                                   const std::string& setting = "UNUSED=") const {
-        return support::LocalRunner().run(
-            {.arguments = {"env", "-i", "PATH=" + (home_ / "bin").string(),
-                           "HOME=" + home_.string(), setting, "CUDA_HOME=" + home_.string(),
-                           (checkout_ / "warpschool").string(), "--install-part", part}});
+        return launch_with({"--install-part", part}, setting);
     }
 
     /// What the mocks have been asked to do since the last call.
@@ -198,6 +198,14 @@ TEST_F(Launcher, TestsWithoutAPartThatCannotBeInstalled) {
     EXPECT_THAT(outcome.err, HasSubstr("Going on without the part 'libraries'"));
     EXPECT_THAT(outcome.err, Not(HasSubstr("without the part 'classroom'")));
     EXPECT_EQ(take_log(), "configure\nbuild all\n");
+}
+
+TEST_F(Launcher, FailsForAPartThatCannotBeInstalledIfNoTestMaySkip) {
+    support::write_file(home_ / "absent", "cublas_v2.h");
+    const support::Outcome outcome = launch_with({"test", "--no-skips"});
+    EXPECT_EQ(outcome.code, 3);
+    EXPECT_THAT(outcome.err, HasSubstr("The part 'libraries' cannot be installed"));
+    EXPECT_EQ(take_log(), "");
 }
 
 TEST_F(Launcher, AddsAPartToTheCondaEnvironment) {
