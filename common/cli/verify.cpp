@@ -23,6 +23,9 @@ support::ExitStatus verify_exercises(const Arguments& arguments) {
     support::LocalRunner runner;
     const toolchain::Toolchain tools(runner);
     const judge::Options common = judging_options(arguments);
+    const judge::Standard standard = arguments.own.contains("--house-style")
+                                         ? judge::Standard::HouseStyle
+                                         : judge::Standard::Sound;
     const report::Style style = output_style();
 
     report::CheckReport proofs{common.seed, std::vector<report::ExerciseResult>(exercises.size())};
@@ -30,7 +33,7 @@ support::ExitStatus verify_exercises(const Arguments& arguments) {
         judge::Options options = common;
         options.device = judge::Device::Simulator;
         options.on_progress = on_step;
-        const auto checks = judge::verify(tools, course, *exercises[index], options);
+        const auto checks = judge::verify(tools, course, *exercises[index], options, standard);
         const report::Status status = proofs.exercises[index].status =
             report::overall_status(checks);
         return fmt::format(
@@ -55,6 +58,7 @@ Subcommand verify_command() {
         .summary = "Prove that exercises are fit to set",
         .operands = {.name = "ID", .help = "Exercises or chapters (default: all)", .many = true},
         .options = {Option::Seed},
+        .own_options = {{"--house-style", nullptr, "Also ask for the form of our own exercises"}},
         .examples = {"verify", "verify vector-add --seed 42"},
         .run = verify_exercises};
 }

@@ -16,7 +16,7 @@ struct Exercise {
     std::string chapter;  ///< The chapter's folder, such as "01-programming-model".
     std::string title;
     int points = 0;
-    std::vector<std::string> hints;          ///< Three, from a nudge to nearly the answer.
+    std::vector<std::string> hints;          ///< Any number, from a nudge to nearly the answer.
     std::vector<std::string> prerequisites;  ///< The ids under `requires`.
     std::vector<std::string> libraries;      ///< As after -l.
     bool optional = false;                   ///< A new sitting never goes back for it.

@@ -15,7 +15,6 @@ namespace {
 
 constexpr int kCourseVersion = 1;
 constexpr int kMostPoints = 1'000'000;
-constexpr std::size_t kHintCount = 3;
 
 /// A TOML file with a fixed set of keys.
 class Manifest {
@@ -111,11 +110,6 @@ void read_exercise_manifest(Exercise& exercise) {
     exercise.points = static_cast<int>(points);
 
     exercise.hints = manifest.strings("hints");
-    if (!manifest.table().contains("hints") ||
-        (exercise.hints.size() != kHintCount && !exercise.hints.empty())) {
-        manifest.reject("hints", "a list of three strings, or [] for no hints");
-    }
-
     exercise.prerequisites = manifest.strings("requires");
     exercise.libraries = manifest.strings("libraries");
     exercise.optional = manifest.value<bool>("optional", "true or false", false);

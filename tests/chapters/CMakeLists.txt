@@ -1,8 +1,27 @@
+# These are held to the house style. One that an instructor adds to a copy of the course is not.
+set(our_exercises
+    hello-threads device-query vector-add error-handling grid-stride atomic-counter matrix-sum
+    out-of-memory image-gradient upsample timing driver-api
+    warps-and-lanes divergence occupancy latency-hiding reduce-neighboured reduce-interleaved
+    reduce-unrolled warp-sync warp-vote fast-math
+    coalescing block-shape alignment aos-to-soa vector-loads naive-transpose read-a-profile
+    device-symbols pinned-overlap zero-copy unified-memory texture-sampling
+    block-reverse bank-conflicts tiled-transpose swizzle bit-transpose shared-reduction shuffle-scan
+    device-scan constant-stencil convolution histogram tiled-matmul register-tiling wmma-gemm
+    find-the-race
+    thrust-pipeline cub-primitives cublas-gemm cublas-transpose sparse-formats cusparse-spmv
+    conjugate-gradient cufft-filter curand-monte-carlo cusolver-qr svm-predict
+    fast-reduce fast-transpose fast-scan fast-histogram fast-softmax fast-sgemm)
+
 # One test for each exercise, found by its folder.
 file(GLOB manifests CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/chapters/*/*/exercise.toml")
 foreach(manifest IN LISTS manifests)
     string(REGEX REPLACE "^.*/[0-9]+-([^/]+)/exercise.toml$" "\\1" id "${manifest}")
-    add_test(NAME "verify.${id}" COMMAND warpschool verify "${id}"
+    set(standard "")
+    if(id IN_LIST our_exercises)
+        set(standard --house-style)
+    endif()
+    add_test(NAME "verify.${id}" COMMAND warpschool verify "${id}" ${standard}
         WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
     file(STRINGS "${manifest}" uses_the_part REGEX "^libraries.*\"cu(blas|sparse|fft|solver|rand)")
     if(uses_the_part AND NOT TARGET part_libraries)

@@ -89,7 +89,7 @@ TEST_F(CourseTest, ADamagedManifestIsNamedWithItsLineAndCause) {
         {changed("points", "pionts"), ":2: there is no key `pionts`. Did you mean `points`?"},
         {changed("5", "'5'"), ":2: `points` must be a whole number"},
         {changed("5", "-5"), ":2: `points` must be a whole number from 0"},
-        {changed(", 'shove'", ""), ":3: `hints` must be a list of three"},
+        {changed("['nudge', 'push', 'shove']", "'nudge'"), ":3: `hints` must be a list"},
         {changed("'shove'", "3"), ":3: `hints` must be a list of strings"},
         {"", ": `title` is missing"},
         {"\xFF\xFE", ":1: the file is UTF-16"}};

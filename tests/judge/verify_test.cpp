@@ -6,6 +6,7 @@
 #include "harness/scratch_course.hpp"
 #include "judge/judging.hpp"
 #include "judge/verify/gaps.hpp"
+#include "judge/verify/house_style.hpp"
 #include "judge/verify/layout.hpp"
 #include "judge/verify/lesson.hpp"
 #include "support/text.hpp"
@@ -26,30 +27,43 @@ constexpr const char* kStarter = R"(int f() {
 }
 )";
 
-TEST(Gaps, MayBeFilledWithAnything) {
-    EXPECT_THAT(gap_problems(kStarter, "int f() {\n    one();\n\n    two();\n\n    return 2;\n}\n"),
-                IsEmpty());
+std::vector<std::string> styled_gap_problems(std::string_view starter, std::string_view solution) {
+    return gap_problems(starter, solution, Standard::HouseStyle);
 }
 
-TEST(Gaps, MayBeOneBlankLineApart) {
+TEST(Gaps, NeedNoWordsButInTheHouseStyle) {
+    EXPECT_THAT(gap_problems("a\n// TODO：补全\n", "a\nb\nc\n", Standard::Sound), IsEmpty());
+    EXPECT_THAT(gap_problems("// 补全\n", "a\n", Standard::Sound), IsEmpty());
+    EXPECT_THAT(gap_problems("a\n// TODO\n", "b\nc\n", Standard::Sound),
+                ElementsAre(HasSubstr("differs")));
+}
+
+TEST(Gaps, MayBeFilledWithAnything) {
     EXPECT_THAT(
-        gap_problems("// TODO: about 4 lines\n\n// TODO: about 1 line\n", "a\n\nb\nc\nd\n\ne\n"),
+        styled_gap_problems(kStarter, "int f() {\n    one();\n\n    two();\n\n    return 2;\n}\n"),
         IsEmpty());
 }
 
+TEST(Gaps, MayBeOneBlankLineApart) {
+    EXPECT_THAT(styled_gap_problems("// TODO: about 4 lines\n\n// TODO: about 1 line\n",
+                                    "a\n\nb\nc\nd\n\ne\n"),
+                IsEmpty());
+}
+
 TEST(Gaps, AreTheOnlyPlaceWhereTheFilesMayDiffer) {
-    EXPECT_THAT(gap_problems(kStarter, "long f() {\n    one();\n\n    return 2;\n}\n"),
+    EXPECT_THAT(styled_gap_problems(kStarter, "long f() {\n    one();\n\n    return 2;\n}\n"),
                 ElementsAre(HasSubstr("Lines 1 to 1")));
-    EXPECT_THAT(gap_problems(kStarter, "int f() {\n    one();\n\n    return 2;\n}\nmore\n"),
+    EXPECT_THAT(styled_gap_problems(kStarter, "int f() {\n    one();\n\n    return 2;\n}\nmore\n"),
                 ElementsAre(HasSubstr("Lines 5 to 7")));
-    EXPECT_THAT(gap_problems(kStarter, ""), ElementsAre(HasSubstr("differs")));
+    EXPECT_THAT(styled_gap_problems(kStarter, ""), ElementsAre(HasSubstr("differs")));
 }
 
 TEST(Gaps, MustExistAndTellTheirSize) {
-    EXPECT_THAT(gap_problems("a\n", "a\n"), ElementsAre(HasSubstr("no `// TODO`")));
-    EXPECT_THAT(gap_problems(kStarter, kStarter), ElementsAre(HasSubstr("still has")));
-    EXPECT_THAT(gap_problems("// TODO: All.\n", "a\nb\n"), ElementsAre(HasSubstr("about 2 lines")));
-    EXPECT_THAT(gap_problems("// TODO: about 1 line\n", "a\nb\nc\n"),
+    EXPECT_THAT(styled_gap_problems("a\n", "a\n"), ElementsAre(HasSubstr("no `// TODO`")));
+    EXPECT_THAT(styled_gap_problems(kStarter, kStarter), ElementsAre(HasSubstr("still has")));
+    EXPECT_THAT(styled_gap_problems("// TODO: All.\n", "a\nb\n"),
+                ElementsAre(HasSubstr("about 2 lines")));
+    EXPECT_THAT(styled_gap_problems("// TODO: about 1 line\n", "a\nb\nc\n"),
                 ElementsAre(HasSubstr("the solution has 3")));
 }
 
@@ -86,7 +100,7 @@ TEST_F(SpoiltExercise, HasStrayAndMissingFiles) {
     support::write_file(exercise().starter.parent_path() / "a.out", "");
     support::write_file(exercise().checks.parent_path() / "99-orphan" / "checks.cpp", "");
     support::write_file(exercise().checks / "hidden_more.cpp", "");
-    std::filesystem::remove(exercise().explanation);
+    std::filesystem::remove(exercise().lesson);
     std::filesystem::remove_all(exercise().checks / "right");
     std::filesystem::remove(test_answers(exercise(), "wrong").front());
     EXPECT_THAT(stray_files(course(), exercise()),
@@ -99,10 +113,15 @@ TEST_F(SpoiltExercise, HasStrayAndMissingFiles) {
 TEST_F(SpoiltExercise, HasAThinLesson) {
     support::write_file(exercise().lesson,
                         "# Title\n\n## Task\n\nSee [this](gone.md), `a[0](1)`.\n");
-    EXPECT_THAT(lesson_problems(course(), exercise()),
+    std::filesystem::remove(exercise().explanation);
+    course::Exercise thin = exercise();
+    thin.hints.pop_back();
+    EXPECT_THAT(broken_links(thin), ElementsAre(HasSubstr("gone.md")));
+    EXPECT_THAT(house_style_problems(course(), thin, {}),
                 ElementsAre(HasSubstr("5 words"), HasSubstr("no picture"),
                             HasSubstr("What is judged"), HasSubstr("Think about it"),
-                            HasSubstr("link to hello-threads"), HasSubstr("gone.md")));
+                            HasSubstr("The starter fails"), HasSubstr("link to hello-threads"),
+                            HasSubstr("2 hints"), HasSubstr("README.md is missing")));
 }
 
 TEST_F(SpoiltExercise, MakesFalseClaims) {
@@ -117,12 +136,12 @@ TEST_F(SpoiltExercise, MakesFalseClaims) {
     support::write_file(exercise().checks / "right" / "attributes_alone.cu",
                         support::read_file(exercise().solution));
 
-    const auto proofs = verify(harness::tools(), course(), exercise(), {});
+    const auto proofs = verify(harness::tools(), course(), exercise(), {}, Standard::HouseStyle);
     const auto failed = [&proofs](const char* name, const char* phrase) {
         return has_check(proofs, name, report::Status::Failed, phrase);
     };
     EXPECT_TRUE(failed("gaps", "the solution differs"));
-    EXPECT_TRUE(failed("solution-passes", "does not give the signature"));
+    EXPECT_TRUE(failed("house-style", "does not give the signature"));
     EXPECT_TRUE(failed("starter-fails", "no check named describes-nothing"));
     EXPECT_TRUE(failed("starter-runs", "without a warning"));
     EXPECT_TRUE(failed("right/attributes_alone.cu", "a copy of the solution"));

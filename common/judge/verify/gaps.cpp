@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <optional>
 #include <span>
 
 #include "support/text.hpp"
@@ -16,7 +17,7 @@ using Lines = std::vector<std::string>;
 // A gap, and the lines from its end to the next gap. The first piece has no gap.
 struct Piece {
     std::size_t gap_line = 0;
-    int promised = 0;
+    std::optional<int> promised{};  // None where a gap need not tell its size.
     std::size_t first_line = 1;
     Lines fixed{};
 };
@@ -39,7 +40,7 @@ int promised_lines(std::string_view comment) {
     return 0;
 }
 
-std::vector<Piece> cut_at_gaps(const Lines& lines) {
+std::vector<Piece> cut_at_gaps(const Lines& lines, Standard standard) {
     std::vector<Piece> pieces(1);
     for (std::size_t i = 0; i < lines.size();) {
         if (!opens_gap(lines[i])) {
@@ -54,23 +55,28 @@ std::vector<Piece> cut_at_gaps(const Lines& lines) {
              ++i) {
             comment += is_comment(lines[i]) ? support::trim(lines[i]).substr(2) : "";
         }
-        pieces.push_back({start + 1, promised_lines(comment), i + 1});
+        pieces.push_back({.gap_line = start + 1, .first_line = i + 1});
+        if (standard == Standard::HouseStyle) pieces.back().promised = promised_lines(comment);
     }
     return pieces;
 }
 
 std::string promise_problem(const Piece& piece, Lines::const_iterator from,
                             Lines::const_iterator to) {
+    if (!piece.promised) {
+        return "";
+    }
+    const int promised = *piece.promised;
     const auto actual = static_cast<int>(std::count_if(from, to, [](const std::string& line) {
         return !support::trim(line).empty() && !is_comment(line);
     }));
-    if (piece.promised <= 0) {
+    if (promised <= 0) {
         return fmt::format("The gap at line {} does not say \"about {}\".", piece.gap_line,
                            support::count_of(actual, "line"));
     }
-    if (actual > 2 * piece.promised || 2 * actual < piece.promised) {
+    if (actual > 2 * promised || 2 * actual < promised) {
         return fmt::format("The gap at line {} says about {}, and the solution has {}.",
-                           piece.gap_line, support::count_of(piece.promised, "line"), actual);
+                           piece.gap_line, support::count_of(promised, "line"), actual);
     }
     return "";
 }
@@ -110,16 +116,19 @@ bool can_align(std::span<const Piece> pieces, Lines::const_iterator from,
 
 }  // namespace
 
-std::vector<std::string> gap_problems(std::string_view starter, std::string_view solution) {
-    const std::vector<Piece> pieces = cut_at_gaps(support::split_lines(starter));
+std::vector<std::string> gap_problems(std::string_view starter, std::string_view solution,
+                                      Standard standard) {
+    const std::vector<Piece> pieces = cut_at_gaps(support::split_lines(starter), standard);
     if (pieces.size() == 1) {
-        return {"The starter has no `// TODO` gap."};
+        return standard == Standard::HouseStyle ? Lines{"The starter has no `// TODO` gap."}
+                                                : Lines{};
     }
     const Lines lines = support::split_lines(solution);
     if (std::any_of(lines.begin(), lines.end(), opens_gap)) {
         return {"The solution still has a `// TODO`."};
     }
-    if (can_align(pieces, lines.begin(), lines.end())) {
+    // Where no size is promised, the first place that fits a piece is as good as any.
+    if (standard == Standard::HouseStyle && can_align(pieces, lines.begin(), lines.end())) {
         return {};
     }
     std::vector<std::string> problems;

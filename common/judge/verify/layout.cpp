@@ -19,7 +19,7 @@ std::vector<Path> entries_of(const Path& folder) {
     return entries;
 }
 
-std::vector<Path> required_files(const course::Exercise& exercise) {
+std::vector<Path> main_files(const course::Exercise& exercise) {
     return {exercise.manifest, exercise.lesson,      exercise.starter,
             exercise.solution, exercise.explanation, exercise.checks / kInterfaceFile};
 }
@@ -30,7 +30,7 @@ std::vector<Path> folders_of(const course::Exercise& exercise) {
 
 // A picture or a data file belongs to an exercise if one of its texts names it.
 std::string texts_of(const course::Exercise& exercise) {
-    std::vector<Path> files = required_files(exercise);
+    std::vector<Path> files = main_files(exercise);
     for (const Path& file : entries_of(exercise.checks)) {
         if (file.extension() == ".cpp") {
             files.push_back(file);
@@ -53,8 +53,8 @@ std::vector<Path> test_answers(const course::Exercise& exercise, const std::stri
 
 std::vector<std::string> missing_files(const course::Exercise& exercise) {
     std::vector<std::string> problems;
-    for (const Path& file : required_files(exercise)) {
-        if (!std::filesystem::is_regular_file(file)) {
+    for (const Path& file : main_files(exercise)) {
+        if (file != exercise.explanation && !std::filesystem::is_regular_file(file)) {
             problems.push_back(support::display_path(file) + " is missing.");
         }
     }
@@ -75,7 +75,7 @@ std::vector<std::string> stray_files(const course::Course& course,
     std::set<Path> known{exercise.checks / "right", exercise.checks / "wrong",
                          rungs_folder(exercise)};
     std::vector<Path> searched(known.begin(), known.end());
-    for (const auto& files : {required_files(exercise), test_answers(exercise, "right"),
+    for (const auto& files : {main_files(exercise), test_answers(exercise, "right"),
                               test_answers(exercise, "wrong"), rungs_of(exercise)}) {
         known.insert(files.begin(), files.end());
     }

@@ -10,9 +10,11 @@
 
 namespace warpschool::judge {
 
-/// What is wrong with a lesson's length, parts and links, and with the pages beside it.
-std::vector<std::string> lesson_problems(const course::Course& course,
-                                         const course::Exercise& exercise);
+/// The files that a page links to.
+std::vector<std::filesystem::path> local_links(const std::filesystem::path& page);
+
+/// The links of the lesson and of the solution's page that lead nowhere.
+std::vector<std::string> broken_links(const course::Exercise& exercise);
 
 /// Whether a text has a phrase, however either is spaced or wrapped.
 bool mentions(std::string_view text, std::string_view phrase);

@@ -7,6 +7,7 @@
 #include "judge/reference.hpp"
 #include "judge/trial.hpp"
 #include "judge/verify/gaps.hpp"
+#include "judge/verify/house_style.hpp"
 #include "judge/verify/layout.hpp"
 #include "judge/verify/lesson.hpp"
 #include "support/error.hpp"
@@ -96,18 +97,22 @@ public:
                  const course::Exercise& exercise, const Options& options)
         : tools_(tools), course_(course), exercise_(exercise), options_(options) {}
 
-    std::vector<report::CheckResult> run() {
+    std::vector<report::CheckResult> run(Standard standard) {
         prove("has-its-files", [&] { return missing_files(exercise_); });
         prove("no-stray-files", [&] { return stray_files(course_, exercise_); });
         if (proofs_.front().status != report::Status::Passed) {
             return proofs_;
         }
-        prove("lesson", [&] { return lesson_problems(course_, exercise_); });
+        prove("lesson", [&] { return broken_links(exercise_); });
         prove("gaps", [&] {
             return gap_problems(support::read_file(exercise_.starter),
-                                support::read_file(exercise_.solution));
+                                support::read_file(exercise_.solution), Standard::Sound);
         });
         prove("solution-passes", [&] { return solution_problems(); });
+        if (standard == Standard::HouseStyle) {
+            prove("house-style",
+                  [&] { return house_style_problems(course_, exercise_, signatures_); });
+        }
         prove("solution-runs", [&] { return program_problems(exercise_.solution, true); });
         if (has_benchmark_) {
             prove("solution-benches", [&] { return bench_problems(); });
@@ -159,22 +164,28 @@ private:
     Problems solution_problems() {
         const protocol::Verdict verdict = trial_of(exercise_.solution).on_simulator();
         has_benchmark_ = verdict.has_benchmark;
-        Problems problems = anything_short_of_a_pass(verdict);
-        const std::string lesson = support::read_file(exercise_.lesson);
-        for (const std::string& signature : verdict.signatures) {
-            if (!mentions(lesson, signature)) {
-                problems.push_back("The lesson does not give the signature " + signature + ".");
-            }
-        }
-        return problems;
+        signatures_ = verdict.signatures;
+        return anything_short_of_a_pass(verdict);
     }
 
+    // It must fail the check that the lesson names, or else any.
     Problems starter_problems() const {
         const std::string check = check_that_starter_fails(support::read_file(exercise_.lesson));
-        if (check.empty()) {
-            return {"The lesson has no sentence \"The starter fails `NAME-OF-A-CHECK`\"."};
+        if (!check.empty()) {
+            return wrong_problems(exercise_.starter, {.caught_by = {check}, .phrases{}});
         }
-        return wrong_problems(exercise_.starter, {.caught_by = {check}, .phrases{}});
+        const Trial trial = trial_of(exercise_.starter);
+        protocol::Verdict verdict = trial.on_simulator();
+        const auto fails = [&verdict] {
+            return std::any_of(verdict.checks.begin(), verdict.checks.end(), [](const auto& one) {
+                return one.status == report::Status::Failed;
+            });
+        };
+        if (!fails()) {
+            trial.seek_erased_fault(verdict);
+        }
+        const Problems problems = unmet({}, verdict);
+        return problems.empty() && !fails() ? Problems{"The starter fails no check."} : problems;
     }
 
     Problems right_problems(const std::filesystem::path& answer) const {
@@ -241,6 +252,7 @@ private:
     const Options& options_;
     const Options quiet_options_{.device = Device::Simulator, .seed = options_.seed};
     std::vector<report::CheckResult> proofs_;
+    std::vector<std::string> signatures_;
     bool has_benchmark_ = false;
 };
 
@@ -248,8 +260,9 @@ private:
 
 std::vector<report::CheckResult> verify(const toolchain::Toolchain& tools,
                                         const course::Course& course,
-                                        const course::Exercise& exercise, const Options& options) {
-    return Verification(tools, course, exercise, options).run();
+                                        const course::Exercise& exercise, const Options& options,
+                                        Standard standard) {
+    return Verification(tools, course, exercise, options).run(standard);
 }
 
 }  // namespace warpschool::judge
