@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/console.hpp"
+#include "cli/handout_view.hpp"
 #include "cli/shared.hpp"
 #include "support/local_runner.hpp"
 #include "support/text.hpp"
@@ -50,14 +51,16 @@ course::Settings settings_to_hand_out(const course::Course& course, const Argume
 support::ExitStatus hand_out(const Arguments& arguments) {
     const course::Course course = open_course(arguments);
     const course::Settings settings = settings_to_hand_out(course, arguments);
-    const support::FileTree tree = course::make_handout(
+    const course::Handout handout = course::make_handout(
         course, settings, toolchain::source_folder(toolchain::Installation::locate()));
     const bool has_git = support::find_program("git").has_value();
     const std::string& folder = arguments.operands.at(0);
-    tree.create(folder, [&](const std::filesystem::path& draft) {
+    handout.files.create(folder, [&](const std::filesystem::path& draft) {
         if (has_git) commit_everything(draft);
     });
     if (!has_git) remark("There is no git here, so the handout is a plain folder.");
+    print(render_handout(handout, course.exercises().size() - settings.exercises.size(),
+                         output_style()));
     print(report::harmless(fmt::format("{} holds {}, for {}, with hints {}.\n", folder,
                                        support::count_of(settings.exercises.size(), "exercise"),
                                        support::count_of(settings.max_score(), "point"),

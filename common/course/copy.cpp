@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "course/links.hpp"
 #include "course/manifest.hpp"
@@ -16,10 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 using support::FileTree;
 
-bool is_hidden(const fs::path& name) {
-    return support::lower_case(name.filename().string()).starts_with("hidden_");
-}
-
 /// What editors and interpreters leave behind.
 bool is_litter(const fs::path& file) {
     const std::string name = file.filename().string();
@@ -27,7 +24,7 @@ bool is_litter(const fs::path& file) {
            name.ends_with(".swp") || name == "__pycache__";
 }
 
-bool is_public(const fs::path& place) { return !is_hidden(place) && !is_litter(place); }
+bool is_not_litter(const fs::path& place) { return !is_litter(place); }
 
 bool is_below(const fs::path& path, const fs::path& folder) {
     const fs::path relative = path.lexically_relative(folder);
@@ -47,19 +44,36 @@ std::vector<std::string> quoted_includes(const std::string& source) {
     return names;
 }
 
+/// Whether a text has a file's name, and not only a longer one such as more_cases.txt for
+/// cases.txt.
+bool names_file(const std::string& text, const std::string& name) {
+    const auto is_of_name = [](unsigned char byte) {
+        return std::isalnum(byte) != 0 || byte == '_';
+    };
+    for (std::size_t at = text.find(name); at != std::string::npos; at = text.find(name, at + 1)) {
+        if ((at == 0 || !is_of_name(text[at - 1])) && !is_of_name(text[at + name.size()]))
+            return true;
+    }
+    return false;
+}
+
 /// Copies an exercise's own files, and follows them to those that they need.
 class ExerciseCopy {
 public:
-    ExerciseCopy(FileTree& tree, const Course& course, const Exercise& exercise, Audience audience)
+    ExerciseCopy(FileTree& tree, const Course& course, const Exercise& exercise,
+                 Screening* screening, Remarks& left_out)
         : tree_(tree),
           course_(course),
           exercise_(exercise),
-          audience_(audience),
+          screening_(screening),
+          left_out_(left_out),
           lesson_place_(exercise.lesson.parent_path().lexically_relative(course.root())),
           checks_place_("tests" / lesson_place_) {}
 
     void add(const std::string& manifest) {
-        tree_.add(lesson_place_ / exercise_.manifest.filename(), manifest);
+        const fs::path manifest_place = lesson_place_ / exercise_.manifest.filename();
+        if (!passes_screening(manifest_place, exercise_.manifest, manifest)) refuse(manifest_place);
+        tree_.add(manifest_place, manifest);
         texts_ = manifest;
         require(lesson_place_ / exercise_.starter.filename(), exercise_.starter);
         require(lesson_place_ / exercise_.lesson.filename(), exercise_.lesson);
@@ -84,7 +98,7 @@ private:
         if (any) return;
         throw support::UsageError(fmt::format(
             "{} has no checks that students may see. Put at least one in a .cpp file of {} whose "
-            "name does not start with hidden_.",
+            "name does not have the word hidden, and which is no copy of a solution.",
             exercise_.id, support::display_path(exercise_.checks)));
     }
 
@@ -92,8 +106,9 @@ private:
     /// not: it may be somebody's answer.
     void add_named_files(const fs::path& place, const fs::path& folder) {
         for (const fs::path& file : fs::directory_iterator(folder)) {
+            // Every link to a lesson names a README.md, and none of them means the checks' notes.
             if (file.has_extension() && file.extension() != ".cu" &&
-                texts_.find(file.filename().string()) != std::string::npos) {
+                file.filename() != "README.md" && names_file(texts_, file.filename().string())) {
                 offer(place / file.filename(), file);
             }
         }
@@ -108,10 +123,6 @@ private:
         }
         const fs::path folder = real.parent_path().filename();
         if (folder == "right" || folder == "wrong") return "is a test answer";
-        if (audience_ == Audience::Students &&
-            (is_hidden(real) || std::any_of(place.begin(), place.end(), is_hidden))) {
-            return "is hidden from students";
-        }
         if (!is_below(place, "chapters") && !is_below(place, "tests/chapters")) {
             return "is outside chapters/ and tests/chapters/";
         }
@@ -122,17 +133,35 @@ private:
         return nullptr;
     }
 
-    void require(const fs::path& place, const fs::path& source) {
-        if (offer(place, source)) return;
+    bool passes_screening(const fs::path& place, const fs::path& source,
+                          const std::string& content) {
+        const auto objection =
+            screening_ != nullptr ? screening_->objection(place, source, content) : std::nullopt;
+        if (objection) left_out_[place] = *objection;
+        return !objection;
+    }
+
+    [[noreturn]] void refuse(const fs::path& place) const {
         throw support::UsageError(fmt::format("{} needs {}, which {}.", exercise_.id,
-                                              place.string(), obstacle(place, source)));
+                                              place.string(), left_out_.at(place)));
+    }
+
+    void require(const fs::path& place, const fs::path& source) {
+        if (!offer(place, source)) refuse(place);
     }
 
     /// @return Whether the tree now has it.
     bool offer(const fs::path& place, const fs::path& source) {
-        if (obstacle(place, source) != nullptr) return false;
+        if (const char* clause = obstacle(place, source)) {
+            left_out_[place] = clause;
+            return false;
+        }
         if (tree_.contains(place)) return true;
-        const std::string content = support::read_file(source);
+        std::string content = support::read_file(source);
+        if (!passes_screening(place, source, content)) return false;
+        if (screening_ != nullptr && place.extension() == ".md") {
+            content = screening_->revised_page(place, content);
+        }
         tree_.add(place, content);
         texts_ += content;
         const auto beside = [&](const std::string& name) {
@@ -156,38 +185,30 @@ private:
     FileTree& tree_;
     const Course& course_;
     const Exercise& exercise_;
-    Audience audience_;
+    Screening* screening_;
+    Remarks& left_out_;
     fs::path lesson_place_;
     fs::path checks_place_;
     std::string texts_;
 };
 
-/// A chapter's page, without the rows of its table that start by linking to an absent lesson.
-std::string without_absent_rows(const FileTree& tree, const fs::path& page,
-                                const std::string& text) {
-    std::string kept;
-    for (const std::string& line : support::split_lines(text)) {
-        const std::vector<Link> links = find_links(line);
-        if (!line.starts_with('|') || links.empty() || links.front().target.starts_with("..") ||
-            tree.contains(page.parent_path() / links.front().target)) {
-            kept += line + "\n";
-        }
-    }
-    return kept;
-}
-
 }  // namespace
 
-void add_exercises(FileTree& tree, const Course& course, const std::vector<Exercise>& exercises,
-                   Audience audience) {
+Remarks add_exercises(FileTree& tree, const Course& course, const std::vector<Exercise>& exercises,
+                      Screening* screening) {
+    Remarks left_out;
     tree.add_copy("course.toml", course.root() / "course.toml");
     for (Exercise exercise : exercises) {
         std::erase_if(exercise.prerequisites, [&](const std::string& id) {
             return std::none_of(exercises.begin(), exercises.end(),
                                 [&](const Exercise& other) { return other.id == id; });
         });
-        ExerciseCopy(tree, course, exercise, audience).add(revised_manifest(exercise));
+        ExerciseCopy(tree, course, exercise, screening, left_out).add(revised_manifest(exercise));
     }
+    std::erase_if(left_out, [&](const auto& entry) {
+        return tree.contains(entry.first) || !fs::is_regular_file(course.root() / entry.first);
+    });
+    return left_out;
 }
 
 void add_whole_course(FileTree& tree, const Course& course) {
@@ -200,7 +221,7 @@ void add_whole_course(FileTree& tree, const Course& course) {
 }
 
 void add_manual(FileTree& tree, const fs::path& sources) {
-    for (const char* part : {"docs", "LICENSE"}) tree.add_copy(part, sources / part, is_public);
+    for (const char* part : {"docs", "LICENSE"}) tree.add_copy(part, sources / part, is_not_litter);
 }
 
 void add_tool(FileTree& tree, const fs::path& sources) {
@@ -209,10 +230,10 @@ void add_tool(FileTree& tree, const fs::path& sources) {
             throw support::Fault(fmt::format("the tool's source is incomplete: there is no {}.",
                                              (sources / part).string()));
         }
-        tree.add_copy(part, sources / part, is_public);
+        tree.add_copy(part, sources / part, is_not_litter);
     }
     for (const char* part : {"environment.yml", ".clang-format", ".devcontainer"}) {
-        tree.add_copy(part, sources / part, is_public);
+        tree.add_copy(part, sources / part, is_not_litter);
     }
     add_manual(tree, sources);
 }
@@ -220,9 +241,7 @@ void add_tool(FileTree& tree, const fs::path& sources) {
 void mend_links(FileTree& tree) {
     for (const auto& [place, file] : tree.files()) {
         if (place.extension() != ".md") continue;
-        std::string text = place.parent_path().parent_path() == "chapters"
-                               ? without_absent_rows(tree, place, file.content)
-                               : file.content;
+        std::string text = file.content;
         // From the back, so that a change moves no link that is yet to come.
         const std::vector<Link> links = find_links(text);
         std::size_t unchanged = text.size();

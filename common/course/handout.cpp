@@ -6,11 +6,14 @@
 #include <ctime>
 
 #include "course/copy.hpp"
+#include "course/screened_tool.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace warpschool::course {
 namespace {
+
+namespace fs = std::filesystem;
 
 constexpr const char* kHandoutFile = "handout.toml";
 
@@ -58,19 +61,49 @@ std::string handout_readme(const Course& course, const Settings& settings, std::
     return text;
 }
 
+/// Gives a reason for all that is in a folder of an exercise and was never asked for.
+void account_for(const fs::path& place, const fs::path& folder, const Screening& screening,
+                 Handout& handout) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        const fs::path name = entry.path().filename();
+        const fs::path there = place / name;
+        if (handout.files.contains(there)) {
+            if (entry.is_directory()) account_for(there, entry, screening, handout);
+        } else if (entry.is_directory() && (name == "right" || name == "wrong")) {
+            handout.held_back.emplace(there / "", "holds test answers");
+        } else {
+            handout.held_back.emplace(entry.is_directory() ? there / "" : there,
+                                      screening.is_hidden(there)
+                                          ? "is hidden from students"
+                                          : "is not needed by a lesson or a visible check");
+        }
+    }
+}
+
 }  // namespace
 
-support::FileTree make_handout(const Course& course, Settings settings,
-                               const std::filesystem::path& sources) {
+Handout make_handout(const Course& course, Settings settings,
+                     const std::filesystem::path& sources) {
     settings.seed.reset();  // With it, the inputs of the grading would be known.
     std::vector<Exercise> exercises;
     for (const SetExercise& set : settings.exercises) {
         exercises.push_back(set.exercise);
         if (!settings.hints) exercises.back().hints.clear();
     }
-    support::FileTree tree;
-    add_tool(tree, sources);
-    add_exercises(tree, course, exercises, Audience::Students);
+    Screening screening(course, exercises, sources);
+    Handout handout;
+    support::FileTree& tree = handout.files;
+    handout.held_back = add_exercises(tree, course, exercises, &screening);
+    for (const Exercise& exercise : exercises) {
+        const fs::path place = exercise.lesson.parent_path().lexically_relative(course.root());
+        account_for(place, exercise.lesson.parent_path(), screening, handout);
+        account_for("tests" / place, exercise.checks, screening, handout);
+    }
+    if (fs::exists(course.root() / "solutions")) {
+        handout.held_back.emplace("solutions/", "holds the solutions");
+    }
+    handout.held_back.merge(add_screened_tool(tree, sources, screening));
+    handout.notes = screening.notes();
     const std::filesystem::path extras = sources / "common/course/handout";
     tree.add("README.md",
              handout_readme(course, settings, support::read_file(extras / "README.md.in")));
@@ -80,7 +113,7 @@ support::FileTree make_handout(const Course& course, Settings settings,
     tree.add(".gitattributes", "* -text\n");
     tree.add(kHandoutFile, to_toml(settings));
     mend_links(tree);
-    return tree;
+    return handout;
 }
 
 std::optional<Settings> handout_settings(const Course& course) {

@@ -112,9 +112,6 @@ NewExercise plan_exercise(const Course& course, const std::string& chapter, cons
             "words, as in row-sums.",
             id, kLongestId));
     }
-    if (id.starts_with("hidden-")) {
-        throw UsageError("an id cannot start with hidden-: its files would stay out of handouts.");
-    }
     NewExercise plan{id, chapter_folder(course, chapter), ""};
     const auto refuse_if = [&](bool taken, const std::string& by) {
         if (taken) throw UsageError(fmt::format("'{}' names {}. Choose another id.", id, by));
@@ -138,7 +135,8 @@ NewExercise plan_exercise(const Course& course, const std::string& chapter, cons
 void write_from_template(const Course& course, const NewExercise& plan, const fs::path& sources) {
     const fs::path folder = sources / "common/course/template";
     if (!fs::is_directory(folder)) {
-        throw support::Fault("the template is missing: there is no " + folder.string() + ".");
+        throw UsageError("there is no template in " + folder.string() +
+                         ". A handout has none: use the whole course's tool.");
     }
     write_exercise(course, plan, {folder / "tests", folder / "solutions", folder / "chapters"},
                    {{".in", ""}, {"@name@", stem_of(plan.id)}},

@@ -3,7 +3,9 @@
 
 #include "cli/command_test.hpp"
 #include "course/course.hpp"
+#include "course/handout.hpp"
 #include "course/links.hpp"
+#include "support/error.hpp"
 #include "support/file_tree.hpp"
 #include "support/text.hpp"
 
@@ -98,6 +100,136 @@ TEST_F(Handout, RefusesChecksThatNeedASecret) {
     EXPECT_FALSE(fs::exists(out_.parent_path()));
 }
 
+TEST_F(Handout, HoldsBackHiddenChecksHoweverTheyAreSpeltAndSaysSo) {
+    const std::vector<std::string> names{"checks_hidden.cpp", "HiddenSizes.cpp", "hidden-cases.hpp",
+                                         "myHIDDEN.txt"};
+    for (const std::string& name : names) scratch_.write(checks_ / name, "// SECRET\n");
+    scratch_.write(checks_ / "checks.cpp",
+                   "// See hidden-cases.hpp, myHIDDEN.txt and more_cases.txt.\n");
+    scratch_.write(checks_ / "README.md", "// SECRET\n");
+    const support::Outcome outcome = warpschool({"handout", out_, "--exercises", "second"});
+    ASSERT_EQ(outcome.code, 0) << outcome.err;
+    const support::FileTree tree = handed_out();
+    const std::size_t middle = outcome.out.find("Held back");
+    const std::string shipped = outcome.out.substr(0, middle);
+    const std::string hidden =
+        outcome.out.substr(outcome.out.find("is hidden from students", middle));
+    for (const std::string& name : names) {
+        EXPECT_FALSE(tree.contains(checks_ / name)) << name;
+        EXPECT_THAT(hidden.substr(0, hidden.find("What ")), HasSubstr(checks_ / name));
+    }
+    EXPECT_FALSE(tree.contains(checks_ / "cases.txt"));
+    EXPECT_FALSE(tree.contains(checks_ / "README.md"));
+    for (const auto& [place, file] : tree.files()) {
+        if (*place.begin() != "common" && *place.begin() != "docs") {
+            EXPECT_THAT(shipped, HasSubstr(place));
+        }
+    }
+
+    scratch_.write(checks_ / "Hidden Data/sizes.hpp", "");
+    scratch_.write(checks_ / "checks.cpp", "#include \"Hidden Data/sizes.hpp\"\n");
+    EXPECT_THAT(warpschool({"handout", "other"}).err, HasSubstr("is hidden from students"));
+}
+
+TEST_F(Handout, ShipsAnExerciseWhoseIdHasTheWordHidden) {
+    ASSERT_EQ(warpschool({"new", "07-hidden-models", "hidden-layer"}).code, 0);
+    const fs::path place = "chapters/07-hidden-models/01-hidden-layer";
+    scratch_.write("tests" / place / "more_hidden.cpp", "");
+    const support::Outcome outcome = warpschool({"handout", out_, "--exercises", "hidden-layer"});
+    ASSERT_EQ(outcome.code, 0) << outcome.err;
+    EXPECT_TRUE(fs::exists(out_ / place / "hidden_layer.cu"));
+    EXPECT_TRUE(fs::exists(out_ / "tests" / place / "checks.cpp"));
+    EXPECT_FALSE(fs::exists(out_ / "tests" / place / "more_hidden.cpp"));
+    EXPECT_FALSE(fs::exists(out_ / "common/course/template"));
+}
+
+TEST_F(Handout, HoldsBackEveryCopyOfASolution) {
+    const std::string code = solution();
+    const std::string without_main = code.substr(0, code.find("int main("));
+    std::string utf16 = "\xFF\xFE";
+    for (const char byte : code) utf16 += {byte, '\0'};
+    const std::map<fs::path, std::string> copies{
+        {checks_ / "baseline.cu", "// Name: ours\r\n" + support::replace_all(code, "\n", "\r\n")},
+        {checks_ / "reference.cu",
+         support::replace_all(without_main, "void vector_add", "extern \"C\" void\nvector_add")},
+        {checks_ / "expected.cpp", support::replace_all(code, ";\n", " /* 好 */\n;\n\n")},
+        {checks_ / "cases.txt", utf16},
+        {lesson_ / "notes.md", "Don't edit answers/*.cu.\n\n```cpp\n" + code + "```\n"},
+        {lesson_ / "old.hpp", "// " + support::replace_all(code, "\n", "\n// ")},
+        {lesson_ / "example.cu", without_main},
+        {lesson_ / "cells.ipynb", nlohmann::json{{"source", code}}.dump()}};
+    for (const auto& [place, content] : copies) scratch_.write(place, content);
+    scratch_.write(lesson_ / "begin.cu", scratch_.read(course_file("chapters")));
+    scratch_.write(lesson_ / "README.md",
+                   "notes.md, old.hpp, cells.ipynb, [a](example.cu), [b](begin.cu)\n");
+
+    const support::Outcome outcome = warpschool({"handout", out_, "--exercises", "second"});
+    ASSERT_EQ(outcome.code, 0) << outcome.err;
+    const std::string held =
+        outcome.out.substr(outcome.out.find("a copy of the solution of vector-add"));
+    for (const auto& [place, content] : copies) {
+        EXPECT_FALSE(fs::exists(out_ / place)) << place;
+        EXPECT_THAT(held.substr(0, held.find("What ")), HasSubstr(place));
+    }
+    EXPECT_TRUE(fs::exists(out_ / lesson_ / "begin.cu"));
+}
+
+TEST_F(Handout, RefusesAStarterOrLessonThatIsASolution) {
+    const fs::path starter = course_file("chapters");
+    const std::string code = "// TODO: Nothing.\n" + support::replace_all(solution(), "    ", "\t");
+    for (const fs::path& file : {starter, starter.parent_path() / "README.md",
+                                 checks_ / "../shared.hpp", lesson_ / "second.cu"}) {
+        const std::string before = scratch_.read(file);
+        scratch_.write(file, code);
+        const support::Outcome outcome = warpschool({"handout", out_});
+        EXPECT_EQ(outcome.code, 2);
+        EXPECT_THAT(outcome.err, HasSubstr(file.filename().string() +
+                                           ", which is a copy of the solution of vector-add"));
+        scratch_.write(file, before);
+    }
+    scratch_.write(lesson_ / "second.cu", code);
+    scratch_.write(lesson_ / "exercise.toml",
+                   harness::kManifest + std::string("requires = ['vector-add']\n"));
+    EXPECT_THAT(warpschool({"handout", out_}).out,
+                HasSubstr("second.cu  (shows the solution of vector-add)"));
+}
+
+TEST_F(Handout, ShipsAStarterWhoseOneBugLooksLikeItsOtherLines) {
+    const std::string step = "tile[i] += x; __syncthreads(); tile[i] += x;\n";
+    scratch_.write("solutions/02-invented/01-second/second.cu",
+                   "void f() {\n" + step + step + step + "}\n");
+    scratch_.write(lesson_ / "second.cu",
+                   "void f() {\n" + step + step + "tile[i] += x; tile[i] += x;\n" + step + "}\n");
+    EXPECT_EQ(warpschool({"handout", out_}).code, 0);
+}
+
+TEST_F(Handout, ScreensTheManualAndTheToolToo) {
+    const fs::path sources = scratch_.root() / "tool";
+    for (const char* file :
+         {"warpschool", "CMakeLists.txt", "CMakePresets.json", "docs/term.md",
+          "docs/images/marks.png", "docs/images/page.png", "common/helpers/hidden_sizes.hpp",
+          "common/course/handout/README.md.in", "common/course/handout/check.yml"}) {
+        scratch_.write(sources / file, "");
+    }
+    scratch_.write(sources / "docs/learning.md", "![it](images/page.png), [a term](term.md)\n");
+    scratch_.write(sources / "docs/helpers.md", "```cpp\n" + solution() + "```\n");
+    scratch_.write(sources / "common/helpers/ours.hpp", solution());
+    const course::Course course = course::Course::load(scratch_.root());
+    course::Settings settings;
+    settings.exercises.push_back({course.exercise("second")});
+
+    const course::Handout handout = course::make_handout(course, settings, sources);
+    EXPECT_EQ(handout.files.files().at("docs/learning.md").content,
+              "![it](images/page.png), a term\n");
+    for (const char* file : {"docs/term.md", "docs/images/marks.png", "docs/helpers.md",
+                             "common/helpers/hidden_sizes.hpp", "common/helpers/ours.hpp"}) {
+        EXPECT_FALSE(handout.files.contains(file)) << file;
+        EXPECT_TRUE(handout.held_back.contains(file)) << file;
+    }
+    scratch_.write(lesson_ / "second.cu", "#include <ours.hpp>\n");
+    EXPECT_THROW(course::make_handout(course, settings, sources), support::UsageError);
+}
+
 TEST_F(Handout, NeverWritesOverAnything) {
     for (const char* taken : {"chapters", ".", "course.toml", "course.toml/below", ""}) {
         EXPECT_EQ(warpschool({"handout", taken}).code, 2) << taken;
@@ -161,6 +293,19 @@ TEST_F(Handout, OfTheWholeCourseHasNoAnswerAndNoBrokenLink) {
             EXPECT_TRUE(fs::exists(out_ / place.parent_path() / link.target)) << place;
         }
     }
+    // Nothing that the tool is built from, and no baseline, may be taken for a secret.
+    ours.add_copy("common", root / "common");
+    for (const auto& [place, file] : ours.files()) {
+        const bool is_source = *place.begin() == "common" &&
+                               !place.string().starts_with("common/course/template/") &&
+                               place.extension() != ".pyc";
+        if (is_source || place.stem() == "baseline" || place.stem() == "reference") {
+            EXPECT_TRUE(tree.contains(place)) << place;
+        }
+    }
+    for (const char* page : {"grading", "handouts", "sandbox", "twelve_weeks", "writing_checks"}) {
+        EXPECT_FALSE(tree.contains(std::string("docs/") + page + ".md")) << page;
+    }
     EXPECT_EQ(course::Course::load(out_).exercises().size(),
               course::Course::load(root).exercises().size());
 }
@@ -175,6 +320,14 @@ TEST_F(Handout, OfOneExerciseBringsTheHeaderThatItShares) {
     EXPECT_FALSE(tree.contains("chapters/02-warp-execution/05-reduce-neighboured"));
     EXPECT_THAT(tree.files().at("chapters/02-warp-execution/README.md").content,
                 testing::AllOf(HasSubstr("| [warp-sync]"), Not(HasSubstr("| warp-vote"))));
+    for (const auto& [place, file] : tree.files()) {
+        if (*place.begin() != "docs") continue;
+        for (const std::string& line : support::split_lines(file.content)) {
+            if (!line.starts_with('|')) continue;
+            EXPECT_THAT(line, Not(testing::ContainsRegex("fast-sgemm|tiled-matmul|warp-vote")))
+                << place;
+        }
+    }
 }
 
 }  // namespace

@@ -17,6 +17,8 @@ git clone --quiet "file://$scratch/made" "作业 1"
 rm -rf tool made
 cd "作业 1"
 
+[[ -f docs/learning.md && ! -e docs/grading.md ]] || fail "The manual is not the learners'."
+
 first_command=$(sed -n '/^```sh/{n;p;q}' README.md)
 expect 1 "answers/reduce_interleaved.cu" bash -c "$first_command"
 ! grep -qF "$checkout/" build/current/build.ninja || fail "The handout's build uses the checkout."

@@ -43,7 +43,7 @@ support::FileTree autograder_files(const toolchain::Installation& installation,
     for (const course::SetExercise& set : settings.exercises) exercises.push_back(set.exercise);
     support::FileTree copy;
     course::add_tool(copy, sources);
-    course::add_exercises(copy, course, exercises, course::Audience::Grader);
+    course::add_exercises(copy, course, exercises);
 
     support::FileTree tree;
     for (const auto& [place, file] : copy.files()) {
