@@ -42,4 +42,5 @@ dependencies:
   - openblas
   # The part `classroom`.
   - libarchive
+  - libxml2-devel
   - uchardet

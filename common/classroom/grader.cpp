@@ -2,259 +2,226 @@
 
 #include <fmt/core.h>
 
-#include <set>
+#include <algorithm>
+#include <ctime>
 
-#include "classroom/intake.hpp"
-#include "classroom/marking.hpp"
+#include "classroom/class_run.hpp"
 #include "classroom/reports/class_page.hpp"
-#include "classroom/reports/feedback_page.hpp"
+#include "classroom/reports/feedback.hpp"
 #include "classroom/reports/listings.hpp"
-#include "classroom/sheets/gradebook.hpp"
-#include "support/files.hpp"
-#include "support/seed.hpp"
+#include "classroom/reports/outputs.hpp"
+#include "classroom/reports/returns.hpp"
+#include "classroom/reports/similarity.hpp"
+#include "classroom/term/settlement.hpp"
 #include "support/text.hpp"
+#include "toolchain/parts.hpp"
 
 namespace warpschool::classroom {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// The folder that one run works in. It clears what a run of the same name left when it was killed.
-class Workspace {
-public:
-    Workspace(const Store& store, const std::string& name)
-        : lock_(support::FileLock::try_acquire(store.state() / "locks" / name)),
-          path_(store.state() / "scratch" / name) {
-        if (!lock_) {
-            throw support::UsageError("another `grade` is at work in " +
-                                      support::display_path(store.state().parent_path()) + ".");
+std::vector<std::string> private_folders(const Grading& grading) {
+    const toolchain::Installation& tool = grading.tools.installation();
+    std::vector<std::string> folders;
+    for (const fs::path& folder :
+         {tool.helpers(), tool.headers(), tool.root, grading.course_root(), grading.out,
+          grading.tools.cache().folder(), grading.tools.toolkit().home,
+          fs::path(support::environment_variable(toolchain::kCheckoutVariable))}) {
+        if (folder.empty()) continue;
+        for (const fs::path& form :
+             {fs::absolute(folder), fs::weakly_canonical(fs::absolute(folder))}) {
+            if (form != form.root_path()) folders.push_back(form / "");
         }
-        fs::remove_all(path_);
-        fs::create_directories(path_);
     }
-    ~Workspace() {
-        std::error_code ignored;
-        fs::remove_all(path_, ignored);
-    }
-    Workspace(const Workspace&) = delete;
-    Workspace& operator=(const Workspace&) = delete;
-
-    const fs::path& path() const { return path_; }
-
-private:
-    std::optional<support::FileLock> lock_;
-    fs::path path_;
-};
-
-Download open_download(const Grading& grading, const fs::path& handins,
-                       const Workspace& workspace) {
-    if (grading.on_progress) grading.on_progress("opening " + handins.string());
-    fs::create_directory(workspace.path() / "download");
-    return read_download(handins, workspace.path() / "download", grading.out, grading.runner);
+    std::ranges::sort(folders, std::greater(), &std::string::size);
+    return folders;
 }
 
-/// The page of a student who is no longer in the class goes. Any other file stays.
-void replace_pages(const fs::path& drafts, const fs::path& folder) {
-    fs::create_directories(folder);
-    for (const fs::directory_entry& old : fs::directory_iterator(folder)) {
-        if (old.path().extension() == ".html" && !fs::exists(drafts / old.path().filename()))
-            fs::remove(old.path());
-    }
-    for (const fs::directory_entry& page : fs::directory_iterator(drafts))
-        fs::rename(page.path(), folder / page.path().filename());
+fs::path new_folder(fs::path folder) {
+    fs::create_directory(folder);
+    return folder;
 }
 
-/// A whole class. Students wait on disk between the steps, so that memory does not grow with them.
-class ClassRun {
+/// Settles each student's score, and writes every report of a class that has been judged.
+class ClassReporter {
 public:
-    ClassRun(const Grading& grading, const ClassRequest& request)
+    ClassReporter(const Grading& grading, const ClassRequest& request, ClassRun& graded,
+                  const Store& store, const Workspace& workspace)
         : grading_(grading),
-          judge_elsewhere_(request.judge_elsewhere),
-          store_(grading.out),
-          workspace_(store_, "class"),
-          download_(open_download(grading, request.handins, workspace_)),
-          intake_(grading, store_, workspace_.path()),
-          marking_(grading, store_),
-          run_{grading.settings, grading.options, grading.out} {
-        if (request.gradebook) open_gradebook(*request.gradebook, request.column);
-    }
+          request_(request),
+          class_(graded),
+          store_(store),
+          drafts_(new_folder(workspace.path() / "reports")),
+          overwritten_(graded.students_named(request.overwrite, "--overwrite")) {}
 
-    ClassSummary run() {
-        take_in();
-        if (judge_elsewhere_) {
-            judge_elsewhere_();
-        } else {
-            marking_.judge();
+    ClassSummary report() {
+        if (grading_.on_progress) grading_.on_progress("writing reports");
+        const std::vector<Student>& students = class_.list().students;
+        for (std::size_t place = 0; place < students.size(); ++place) report_student(place);
+        overview_.strays = class_.strays();
+        overview_.notes = class_.notes();
+        compare_answers(run_, store_, course_features(), drafts_, overview_);
+        listings_.finish(overview_);
+        const std::vector<std::string> zips = returns_.finish();
+        if (const auto& gradebook = class_.gradebook()) {
+            support::write_file(drafts_ / class_.filled_sheet_name(), gradebook->bytes());
+            Records(store_).put(gradebook->marks());
+        } else if (!Records(store_).marks().cells.empty()) {
+            overview_.notes.emplace_back(
+                "The filled sheet is from an earlier run. Give --gradebook to renew it.");
         }
-        write_reports();
-        ClassSummary summary{class_summary(run_, overview_) + closing_words()};
-        if (overview_.count(GradeStatus::Ambiguous) > 0)
-            summary.exit_status = support::ExitStatus::Failed;
-        if (overview_.count(GradeStatus::GraderError) > 0)
-            summary.exit_status = support::ExitStatus::Fault;
-        return summary;
+        support::write_file(drafts_ / "index.html", class_page(run_, overview_));
+        for (std::string& note : publish_reports(drafts_, store_))
+            overview_.notes.push_back(std::move(note));
+        return {class_summary(run_, overview_) + next_steps() + files_written(zips), exit_status()};
     }
 
 private:
-    fs::path parked(std::size_t student) const {
-        return workspace_.path() / "students" / std::to_string(student);
+    /// The course's own files need no sandbox, which a machine that only merges shards may lack.
+    CourseFeatures course_features() const {
+        return [this](const course::Exercise& exercise, const fs::path& file) {
+            return features_when_compiled(grading_.tools.with_runner(grading_.runner), exercise,
+                                          file, {.profile = grading_.options.profile});
+        };
     }
 
-    void open_gradebook(const fs::path& file, const std::string& column) {
-        filled_ = grading_.out /
-                  ("gradebook" + (file.has_extension() ? file.extension().string() : ".csv"));
-        for (const fs::path& ours : {filled_, grading_.out / "grades.csv"}) {
-            if (std::error_code missing; fs::equivalent(file, ours, missing))
-                throw support::UsageError(file.string() +
-                                          " would be written over. Move it out of --out.");
-        }
-        gradebook_.emplace(file, download_.handins, grading_.settings, column);
-        for (const RosterRow& row : gradebook_->students()) {
-            if (row.handin) rows_.emplace(*row.handin, &row);
-        }
-        std::erase(download_.strays, file.filename().string());
+    StudentGrade settled(const Student& student, const course::StudentRule& rule,
+                         const Work& work) const {
+        const Standing standing{student, rule, grading_.settings, now_, class_.files_were_copied()};
+        return student.handin.empty() ? settle_absence(standing) : settle(work, standing);
     }
 
-    void take_in() {
-        std::mutex mutex;
-        std::set<std::string> unused(grading_.choices.begin(), grading_.choices.end());
-        share_out(grading_, "reading hand-ins", download_.handins.size(), [&](std::size_t index) {
-            const StudentGrade student = intake_.take(download_.handins[index]);
-            download_.handins[index].entries = std::vector<Entry>();
-            marking_.add(student);
-            support::write_file(parked(index), pack_student(student));
-            const std::lock_guard lock(mutex);
-            for (const AnswerGrade& answer : student.answers) {
-                for (const std::string& path : answer.candidates)
-                    unused.erase(student.id + "=" + path);
-            }
-        });
-        if (unused.empty()) return;
-        throw support::UsageError(
-            "--choose '" + *unused.begin() +
-            "' names no candidate. Give a student's id and one of their paths "
-            "as the class page has them, and one choice for an exercise.");
-    }
-
-    /// Enters a student in the sheet, and takes from it what a download does not say.
-    void consult_sheet(std::size_t index, StudentGrade& student) {
-        const auto [first, end] = rows_.equal_range(index);
-        if (first == end) overview_.unmatched.push_back(overview_.students.size());
-        for (auto match = first; match != end; ++match) {
-            const RosterRow& row = *match->second;
-            if (!row.name.empty() && download_.handins[index].platform != Platform::Moodle)
-                student.name = row.name;
-            if (student.late.empty()) student.late = gradebook_->lateness(row);
-            if (student.status() == GradeStatus::Missing) {
-                gradebook_->enter_nothing(row);
-            } else if (const auto score = student.score()) {
-                gradebook_->enter(row, *score);
-            }
-        }
-    }
-
-    void report(const StudentGrade& student, Listings& listings) {
+    void report_student(std::size_t place) {
         grading_.runner.check_cancelled();
-        support::write_file(workspace_.path() / feedback_path(student.id),
-                            feedback_page(run_, student));
-        listings.add(student);
-        overview_.add(student);
+        const Student& student = class_.list().students[place];
+        const Work work = student.handin.empty() ? Work() : class_.scored_work(student.handin);
+        const bool is_first_author =
+            place == 0 || class_.list().students[place - 1].handin != student.handin;
+        StudentGrade grade = settled(student, class_.rules().of(place), work);
+        if (class_.gradebook()) enter(student, overwritten_.contains(place), grade);
+
+        support::write_file(drafts_ / feedback_path(grade.id), feedback_page(run_, grade));
+        listings_.add(grade);
+        overview_.add(grade, is_first_author);
+        if (class_.list().knows_class && student.row_id.empty())
+            overview_.unmatched.push_back(place);
+        if (!student.participant.empty() && (!student.handin.empty() || !grade.comment.empty()))
+            returns_.add_for_moodle(grade, student.participant);
+        if (work.handin.upload.empty() || !is_first_author) return;
+        // A whole group reads one file, so it must say nothing of any one member.
+        const Student group{.id = student.group, .name = student.group, .handin = student.handin};
+        returns_.add_for_canvas(
+            student.shares ? settled(group, class_.rules().of_group(place), work) : grade,
+            work.handin.upload);
     }
 
-    void report_absent(Listings& listings) {
-        for (const RosterRow& row : gradebook_->students()) {
-            if (row.handin) continue;
-            // A hand-in that fits no row may be this student's, who must not get a zero for that.
-            if (overview_.unmatched.empty()) gradebook_->enter_nothing(row);
-            if (fs::exists(workspace_.path() / feedback_path(row.id))) continue;
-            StudentGrade student = intake_.blank(row.id, row.name.empty() ? row.id : row.name,
-                                                 GradeStatus::Missing, "Nothing was handed in.");
-            marking_.score(student);
-            overview_.absent.push_back(overview_.students.size());
-            report(student, listings);
+    void enter(const Student& student, bool overwrite, StudentGrade& grade) {
+        Gradebook& gradebook = *class_.gradebook();
+        for (const std::size_t place : student.rows) {
+            const RosterRow& row = gradebook.sheet().roster.students[place];
+            grade.kept_mark = gradebook.enter(row, grade, overwrite);
+            if (grade.score() && grade.kept_mark.empty())
+                gradebook.comment(row, feedback_line(grade));
         }
     }
 
-    void write_reports() {
-        if (grading_.on_progress) grading_.on_progress("writing reports");
-        Listings listings(run_, workspace_.path());
-        for (std::size_t index = 0; index < download_.handins.size(); ++index) {
-            StudentGrade student = unpack_student(support::read_file(parked(index)));
-            marking_.score(student);
-            if (gradebook_) consult_sheet(index, student);
-            report(student, listings);
-        }
-        if (gradebook_) report_absent(listings);
-        overview_.strays = std::move(download_.strays);
-        overview_.compare_answers(grading_.settings);
-
-        replace_pages(workspace_.path() / "feedback", grading_.out / "feedback");
-        support::write_file_atomically(grading_.out / "index.html", class_page(run_, overview_));
-        if (gradebook_) support::write_file_atomically(filled_, gradebook_->bytes());
-        listings.finish();
-    }
-
-    std::string how_many_were_judged() const {
-        return fmt::format(
-            "Judged {} of {}{}.\n", marking_.judged(),
-            support::count_of(marking_.distinct(), "distinct answer"),
-            marking_.judged() == marking_.distinct() ? "" : "; the rest had stored verdicts");
-    }
-
-    std::string closing_words() const {
+    std::string next_steps() const {
         std::string text = "\n";
+        if (!overview_.undecided.empty())
+            text +=
+                "To give a score yourself, set `score` under [students.\"ID\"] in the assignment's "
+                "file.\n";
         if (overview_.count(GradeStatus::Ambiguous) > 0)
-            text += "Settle an ambiguous hand-in by adding --choose 'ID=PATH'.\n";
+            text +=
+                "Settle an ambiguous hand-in with `choose` there, or by adding --choose "
+                "'ID=PATH'.\n";
         if (overview_.count(GradeStatus::GraderError) > 0)
             text += "The same command tries the grader's errors again, and nothing else.\n";
-        if (!judge_elsewhere_) text += how_many_were_judged();
-        text += fmt::format("Grades: {}\nClass page: {}\n", (grading_.out / "grades.csv").string(),
-                            (grading_.out / "index.html").string());
-        if (!gradebook_) return text;
-        text += fmt::format("To upload: {}, with {}\n", filled_.string(), gradebook_->describe());
-        if (!overview_.unmatched.empty() && !overview_.absent.empty())
-            text += "Rows with no hand-in were left as they are, since some hand-ins fit no row.\n";
+        if (!overview_.kept_marks.empty())
+            text += "To replace a mark that was kept, add --overwrite ID, or --overwrite all.\n";
+        if (request_.judge_elsewhere) return text;
+        const Marking& marking = class_.marking();
+        return text + fmt::format("Judged {} of {}{}.\n", marking.judged(),
+                                  support::count_of(marking.distinct(), "distinct answer"),
+                                  marking.judged() == marking.distinct()
+                                      ? ""
+                                      : "; the rest had stored verdicts");
+    }
+
+    std::string files_written(const std::vector<std::string>& zips) const {
+        const auto path_of = [this](const fs::path& name) {
+            return (grading_.out / name).string();
+        };
+        std::string text = fmt::format(
+            "Grades: {}\nClass page: {}{}\n", path_of("grades.csv"), path_of("index.html"),
+            overview_.pairs.empty()
+                ? ""
+                : ", with " + support::count_of(overview_.pairs.size(), "pair") +
+                      " of similar answers");
+        if (const auto& gradebook = class_.gradebook())
+            text += fmt::format("To upload: {}, with {}\n", path_of(class_.filled_sheet_name()),
+                                gradebook->describe());
+        for (const std::string& zip : zips) text += "Feedback to return: " + path_of(zip) + "\n";
         return text;
     }
 
+    support::ExitStatus exit_status() const {
+        if (overview_.count(GradeStatus::GraderError) > 0) return support::ExitStatus::Fault;
+        return overview_.undecided.empty() ? support::ExitStatus::Passed
+                                           : support::ExitStatus::Failed;
+    }
+
     const Grading& grading_;
-    std::function<void()> judge_elsewhere_;
-    Store store_;
-    Workspace workspace_;
-    Download download_;
-    Intake intake_;
-    Marking marking_;
-    Run run_;
-    std::optional<Gradebook> gradebook_;
-    fs::path filled_;
-    std::multimap<std::size_t, const RosterRow*> rows_;  ///< By hand-in.
+    const ClassRequest& request_;
+    ClassRun& class_;
+    const Store& store_;
+    fs::path drafts_;
+    std::set<std::size_t> overwritten_;
+    std::int64_t now_ = std::time(nullptr);
+    Run run_{grading_.settings, grading_.options, private_folders(grading_)};
+    Listings listings_{run_, drafts_};
+    Returns returns_{run_, drafts_};
     Overview overview_;
 };
 
 }  // namespace
 
-std::uint64_t settle_seed(const fs::path& out, std::optional<std::uint64_t> asked) {
+std::uint64_t open_results(const fs::path& out, const course::Settings& settings,
+                           std::optional<std::uint64_t> seed) {
     const Store store(out);
-    if (const auto stored = store.seed(); stored && asked.value_or(*stored) == *stored)
-        return *stored;
-    store.remember_seed(asked.value_or(support::draw_seed()), asked.has_value());
-    return asked ? *asked : store.seed().value();
+    const auto lock = support::FileLock::acquire(store.state() / "locks" / "opening");
+    recover_records(store);
+    const std::vector<std::string> earlier = Records(store).roll().exercises;
+    if (!earlier.empty() && std::ranges::none_of(earlier, [&](const std::string& id) {
+            return settings.find(id) != nullptr;
+        })) {
+        throw support::UsageError(fmt::format(
+            "{} holds the grades of another assignment ({}). Name a new folder for --out.",
+            out.string(), support::join(earlier, ", ")));
+    }
+    return store.settle_seed(seed);
 }
 
 ClassSummary grade_class(const Grading& grading, const ClassRequest& request) {
-    return ClassRun(grading, request).run();
+    const Store store(grading.out);
+    const Workspace workspace(store, "class");
+    ClassRun run(grading, request, store, workspace);
+    if (request.judge_elsewhere) {
+        request.judge_elsewhere();
+    } else {
+        run.marking().judge();
+    }
+    run.record();
+    return ClassReporter(grading, request, run, store, workspace).report();
 }
 
-std::size_t grade_shard(const Grading& grading, const fs::path& handins, Shard shard) {
+std::size_t grade_shard(const Grading& grading, const ClassRequest& request, Shard shard) {
     const Store store(grading.out);
     const Workspace workspace(store, fmt::format("shard-{}-of-{}", shard.index, shard.count));
-    const Download download = open_download(grading, handins, workspace);
-    const Intake intake(grading, store, workspace.path());
-    Marking marking(grading, store);
-    share_out(grading, "reading hand-ins", download.handins.size(),
-              [&](std::size_t index) { marking.add(intake.take(download.handins[index])); });
-    marking.judge(shard);
-    return marking.errors();
+    ClassRun run(grading, request, store, workspace);
+    run.marking().judge(shard);
+    return run.marking().errors();
 }
 
 }  // namespace warpschool::classroom

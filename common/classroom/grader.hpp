@@ -1,6 +1,6 @@
 /// @file
-/// Grades hand-ins. All that is kept between runs is verdicts, named by everything that decides
-/// them. So resuming, regrading and merging shards are one and the same: run it again.
+/// Grades hand-ins. Verdicts are kept between runs, named by everything that decides them. So
+/// resuming, regrading and merging shards are one and the same: run it again.
 #pragma once
 
 #include <cstdint>
@@ -26,10 +26,13 @@ struct Grading {
     judge::Options options;     ///< The seed and the device.
     std::filesystem::path out;  ///< Holds the stored verdicts, the mended copies and the reports.
     unsigned jobs = 1;          ///< How many answers are judged at once.
-    /// "STUDENT=PATH": an instructor's choices among differing candidates.
-    std::vector<std::string> choices{};
+    std::string encoding{};     ///< Of files that are not Unicode; empty to detect it.
     /// Told what is going on, from any thread.
     std::function<void(const std::string& step)> on_progress{};
+
+    std::filesystem::path course_root() const {
+        return settings.exercises.at(0).exercise.answer.parent_path().parent_path();
+    }
 };
 
 /// A class's hand-ins.
@@ -37,6 +40,11 @@ struct ClassRequest {
     std::filesystem::path handins;
     std::optional<std::filesystem::path> gradebook{};
     std::string column{};  ///< The gradebook's column to fill; empty to find it.
+    /// "STUDENT=PATH": an instructor's choices among differing candidates.
+    std::vector<std::string> choices{};
+    std::vector<std::string> only{};       ///< The students whose hand-ins are read; empty for all.
+    std::vector<std::string> overwrite{};  ///< Those whose marks in the sheet may go, or "all".
+    std::vector<std::string> forget{};     ///< Those to take out of the results.
     /// If set, it is called instead of judging, and has the shards judged on other machines.
     std::function<void()> judge_elsewhere{};
 };
@@ -53,16 +61,19 @@ struct Shard {
     unsigned count = 1;
 };
 
-/// The seed for a folder of results: the one asked for, or else the one that it was last graded
-/// with, or else a new one. It is remembered there.
-std::uint64_t settle_seed(const std::filesystem::path& out, std::optional<std::uint64_t> asked);
+/// Makes a folder ready for this assignment's results.
+/// @return The seed: the one asked for, or else the one that it was last graded with, or a new one.
+/// @throws support::UsageError if it holds another assignment's, or its state is damaged.
+std::uint64_t open_results(const std::filesystem::path& out, const course::Settings& settings,
+                           std::optional<std::uint64_t> seed);
 
 /// Judges one shard's share of the distinct answers, and writes no report. Shards may run at once
 /// on machines that share `out`; grade_class() then merges them.
 /// @return How many answers ended in an error.
-std::size_t grade_shard(const Grading& grading, const std::filesystem::path& handins, Shard shard);
+std::size_t grade_shard(const Grading& grading, const ClassRequest& request, Shard shard);
 
-/// Judges whatever has no stored verdict, and writes every report.
+/// Judges whatever has no stored verdict, and writes every report. Students of earlier runs who are
+/// not in this download keep their verdicts.
 /// @throws support::UsageError before anything is judged, if the request cannot be met.
 ClassSummary grade_class(const Grading& grading, const ClassRequest& request);
 

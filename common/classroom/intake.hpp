@@ -8,6 +8,8 @@
 #include "classroom/grader.hpp"
 #include "classroom/handins/candidates.hpp"
 #include "classroom/results/store.hpp"
+#include "classroom/results/work.hpp"
+#include "classroom/term/rules.hpp"
 
 namespace warpschool::classroom {
 
@@ -17,22 +19,30 @@ public:
     /// @param scratch A folder beside the store.
     Intake(const Grading& grading, const Store& store, std::filesystem::path scratch);
 
-    /// A student whose answers have no verdicts yet. Our own failure is a grader error of theirs.
-    StudentGrade take(const Handin& handin) const;
+    /// Work whose answers have no verdicts yet. Our own failure is a grader error of theirs.
+    Work take(const Handin& handin, const Terms& terms = {}) const;
 
-    /// A student with every answer in one state.
-    StudentGrade blank(const std::string& id, const std::string& name, GradeStatus status,
-                       const std::string& reason) const;
+    /// Fits what an earlier run took in to today's exercises. Its verdicts stay, and an answer that
+    /// has none is to be judged.
+    /// @return Whether any verdict is from other checks, another seed or another Warp School.
+    bool resume(Work& work) const;
 
 private:
-    void find_answers(const Handin& handin, StudentGrade& student) const;
-    void apply_choice(const std::string& student, std::vector<Candidate>& candidates) const;
-    std::string lateness(const Contents& contents, const Candidate& answer,
-                         const std::filesystem::path& scratch) const;
+    std::vector<Version> versions_of(const Handin& handin, const Terms& terms,
+                                     std::vector<std::string>& flags) const;
+    std::vector<Version> past_versions(const Handin& handin, const Terms& terms,
+                                       const History& history) const;
+    Version read_version(OpenedHandin& opened, const Terms& terms) const;
+    std::vector<Candidate> candidates_for(std::size_t exercise, OpenedHandin& opened,
+                                          const Terms& terms) const;
+    void keep(std::size_t exercise, const Candidate& chosen, Version& version) const;
+    void explain_missing(const Contents& contents, Version& version) const;
+    std::string key_of(std::size_t exercise, const std::filesystem::path& copy) const;
 
     const Grading& grading_;
     const Store& store_;
     std::filesystem::path scratch_;
+    Opening opening_;
     std::vector<CandidateFinder> finders_;
     std::vector<std::string> identities_;
 };

@@ -9,6 +9,8 @@
 
 #include "classroom/results/verdict.hpp"
 #include "judge/credit.hpp"
+#include "judge/trial.hpp"
+#include "support/files.hpp"
 
 namespace warpschool::classroom {
 namespace {
@@ -69,10 +71,21 @@ void share_out(const Grading& grading, const std::string& step, std::size_t coun
     if (failure) std::rethrow_exception(failure);
 }
 
-void Marking::add(const StudentGrade& student) {
+Features features_when_compiled(const toolchain::Toolchain& tools, const course::Exercise& exercise,
+                                const std::filesystem::path& answer,
+                                const judge::Options& options) {
+    const judge::Trial trial(tools, exercise, answer, options);
+    const toolchain::Built built =
+        tools.build(trial.answer_build(options.device == judge::Device::Gpu));
+    return built.succeeded ? compiled_features(support::read_file(built.file), answer) : Features();
+}
+
+void Marking::add(const Work& work) {
     const std::lock_guard lock(mutex_);
-    for (const AnswerGrade& answer : student.answers) {
-        if (!answer.key.empty()) answers_.insert({answer.key, {answer.exercise, answer.copy}});
+    for (const Version& version : work.versions) {
+        for (const AnswerGrade& answer : version.answers) {
+            if (!answer.key.empty()) answers_.insert({answer.key, {answer.exercise, answer.copy}});
+        }
     }
 }
 
@@ -81,9 +94,12 @@ Verdict Marking::verdict_on(const Kept& answer) const {
         judge::Options options = grading_.options;
         options.seeks_erased_faults = false;  // A second compile could change no score.
         if (options.device == judge::Device::Auto) options.device = judge::Device::Simulator;
-        return verdict_of(judge::check(grading_.tools,
-                                       grading_.settings.find(answer.exercise)->exercise,
-                                       answer.copy, options));
+        const course::Exercise& exercise = grading_.settings.find(answer.exercise)->exercise;
+        Verdict verdict = verdict_of(judge::check(grading_.tools, exercise, answer.copy, options));
+        if (verdict.compiles())
+            verdict.compiled =
+                features_when_compiled(grading_.tools, exercise, answer.copy, options);
+        return verdict;
     } catch (const std::exception& error) {
         return error_verdict(error.what());
     }
@@ -125,20 +141,33 @@ void Marking::judge(Shard shard) {
     errors_ = errors;
 }
 
-void Marking::score(StudentGrade& student) const {
-    for (AnswerGrade& answer : student.answers) {
-        if (answer.status == GradeStatus::Missing) answer.score = 0;
-        if (answer.key.empty()) continue;
-        std::optional<Verdict> stored = store_.verdict(answer.key);
-        answer.verdict = stored ? std::move(*stored) : error_verdict("It has not been judged yet.");
-        if (answer.verdict.status == report::Status::Error) {
-            answer.status = GradeStatus::GraderError;
-            answer.reason = "The grader failed, which says nothing of the answer: " +
-                            cause_of_error(answer.verdict);
-        } else {
-            answer.score =
-                judge::points_for(*grading_.settings.find(answer.exercise), answer.verdict.failed);
-        }
+void Marking::score(Work& work) const {
+    for (Version& version : work.versions) {
+        for (AnswerGrade& answer : version.answers) score(answer);
+    }
+}
+
+void Marking::score(AnswerGrade& answer) const {
+    const course::SetExercise& set = *grading_.settings.find(answer.exercise);
+    answer.max_score = set.exercise.points;
+    answer.score = answer.status == GradeStatus::Missing ? std::optional(0.0) : std::nullopt;
+    if (answer.key.empty()) return;
+    std::optional<Verdict> stored = store_.verdict(answer.key);
+    answer.verdict = stored ? std::move(*stored) : error_verdict("It has not been judged yet.");
+    if (answer.verdict.status == report::Status::Error) {
+        answer.status = GradeStatus::GraderError;
+        answer.reason = "The grader failed, which says nothing of the answer: " +
+                        cause_of_error(answer.verdict);
+    } else if (!answer.verdict.compiles() && !answer.doubt.empty()) {
+        answer.status = GradeStatus::Held;
+        answer.reason = fmt::format("{} does not compile, which may be because {}.",
+                                    answer.candidates.at(0), answer.doubt);
+    } else if (answer.is_untouched) {
+        answer.score = 0;
+        answer.reason =
+            answer.candidates.at(0) + " is the starter, unchanged, which earns nothing.";
+    } else {
+        answer.score = judge::points_for(set, answer.verdict.failed);
     }
 }
 

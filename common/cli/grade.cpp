@@ -19,6 +19,11 @@ Subcommand grade_command() {
                         {"--roster", "FILE", "The same, for a list of students"},
                         {"--column", "HEADING", "The sheet's column to fill in, or to add"},
                         {"--choose", "STUDENT=PATH", "Settle which of a student's files counts"},
+                        {"--only", "STUDENT,...", "Read only these; the others keep their grades"},
+                        {"--overwrite", "STUDENT,...|all",
+                         "Replace these marks that you put in the sheet"},
+                        {"--forget", "STUDENT,...", "Take these out of the results"},
+                        {"--encoding", "NAME", "Of files that are not Unicode, such as GBK"},
                         {"--jobs", "N", "Answers to judge at once (default: one a core)"},
                         {"--sandbox", "auto|bubblewrap|landlock|none",
                          "With none, students' code runs with your rights"},
@@ -28,7 +33,8 @@ Subcommand grade_command() {
                         {"--sbatch", "OPTION", "One for sbatch, as in --sbatch=--time=30"},
                         {"--shard", "I/N", "Judge part I of N, from 0, and write no reports"}},
         .examples = {"grade submissions.zip --exercises vector-add,grid-stride --out results",
-                     "grade handins --settings homework.toml --gradebook export.csv --out results"},
+                     "grade handins --settings homework.toml --gradebook export.csv --out results",
+                     "grade handins --settings homework.toml --only 1234 --out results"},
         .run = [](const Arguments& arguments) {
             return in_classroom_part(grade_handins, arguments);
         }};

@@ -105,16 +105,21 @@ judge::Options judging_options(const Arguments& arguments) {
             .memory_bytes = arguments.memory_bytes};
 }
 
-course::Settings chosen_settings(const course::Course& course, const Arguments& arguments) {
+std::vector<std::string> listed_for(const Arguments& arguments, const std::string& option) {
     std::vector<std::string> names;
-    if (const auto lists = arguments.own.find(kExercisesOption.name);
-        lists != arguments.own.end()) {
-        for (const std::string& name : support::split(support::join(lists->second, ","), ',')) {
-            if (!support::trim(name).empty()) names.emplace_back(support::trim(name));
-        }
+    const auto lists = arguments.own.find(option);
+    if (lists == arguments.own.end()) return names;
+    for (const std::string& name : support::split(support::join(lists->second, ","), ',')) {
+        if (!support::trim(name).empty()) names.emplace_back(support::trim(name));
     }
+    return names;
+}
+
+course::Settings chosen_settings(const course::Course& course, const Arguments& arguments) {
+    const std::vector<std::string> names = listed_for(arguments, kExercisesOption.name);
     if (const auto file = arguments.value_of(kSettingsOption.name))
-        return course::read_settings(*file, course, names);
+        return course::read_settings(*file, course, names,
+                                     arguments.value_of("--encoding").value_or(""));
     if (names.empty())
         throw support::UsageError(
             "name the exercises, with --exercises ID,... or --settings FILE.");

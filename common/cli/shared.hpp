@@ -54,6 +54,9 @@ inline constexpr OwnOption kExercisesOption{"--exercises", "ID,...", "Exercises 
 inline constexpr OwnOption kSettingsOption{"--settings", "FILE",
                                            "A TOML file of exercises, points and credit"};
 
+/// The values of one of the command's own options, which may be repeated or joined by commas.
+std::vector<std::string> listed_for(const Arguments& arguments, const std::string& option);
+
 /// The assignment that those options set. --exercises takes the place of the file's list.
 course::Settings chosen_settings(const course::Course& course, const Arguments& arguments);
 

@@ -19,6 +19,19 @@ std::string toml_string(const std::string& text) {
     return quoted + "\"";
 }
 
+std::string late_table(const LatePolicy& late) {
+    std::string lines;
+    const auto add = [&lines](const char* key, std::optional<double> value) {
+        if (value) lines += fmt::format("{} = {}\n", key, *value);
+    };
+    if (late.grace_minutes > 0) add("grace_minutes", late.grace_minutes);
+    add("percent", late.percent);
+    add("percent_per_day", late.percent_per_day);
+    add("max_days", late.max_days);
+    add("assume_days", late.assume_days);
+    return lines.empty() ? "" : "\n[late]\n" + lines;
+}
+
 }  // namespace
 
 int Settings::max_score() const {
@@ -62,7 +75,7 @@ std::string to_toml(const Settings& settings) {
         text.append(line,
                     std::strftime(line, sizeof line, "due = %FT%TZ\n", gmtime_r(&due, &parts)));
     }
-    return text + points + credit;
+    return text + points + credit + late_table(settings.late);
 }
 
 }  // namespace warpschool::course

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "course/course.hpp"
+#include "course/term.hpp"
 
 namespace warpschool::course {
 
@@ -35,6 +36,8 @@ struct Settings {
     bool hints = true;
     std::optional<std::uint64_t> seed{};  ///< For grading. Students are not given it.
     std::optional<std::int64_t> due{};    ///< In seconds since 1970, UTC.
+    LatePolicy late{};
+    ClassRules rules{};
 
     /// The sum of the exercises' points.
     int max_score() const;
@@ -43,16 +46,18 @@ struct Settings {
     const SetExercise* find(std::string_view id) const;
 };
 
-/// Reads an assignment in any encoding.
+/// Reads an assignment.
 /// @param names Ids and chapters that take the place of the file's `exercises`, if there are any.
+/// @param encoding For a file that is not Unicode; empty for Windows-1252.
 /// @throws support::UsageError with the file, the line and the cause.
 Settings read_settings(const std::filesystem::path& file, const Course& course,
-                       const std::vector<std::string>& names = {});
+                       const std::vector<std::string>& names = {},
+                       const std::string& encoding = {});
 
 /// The assignment of those ids and chapters, with the course's points and no partial credit.
 Settings default_settings(const Course& course, const std::vector<std::string>& names);
 
-/// A file that read_settings() reads back as the same.
+/// A file that read_settings() reads back as the same, but without `rules`, which name students.
 std::string to_toml(const Settings& settings);
 
 }  // namespace warpschool::course

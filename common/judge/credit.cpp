@@ -2,6 +2,9 @@
 
 #include <cmath>
 
+#include "support/files.hpp"
+#include "support/tokens.hpp"
+
 namespace warpschool::judge {
 
 std::optional<report::Aspect> failed_aspect(const report::ExerciseResult& result) {
@@ -24,7 +27,10 @@ double points_for(const course::SetExercise& set, std::optional<report::Aspect> 
 
 void award(const course::SetExercise& set, report::ExerciseResult& result) {
     result.max_score = set.exercise.points;
-    if (result.score) result.score = points_for(set, failed_aspect(result));
+    if (!result.score) return;
+    const bool untouched = support::bare_code(support::read_file(result.file)) ==
+                           support::bare_code(support::read_file(set.exercise.starter));
+    result.score = untouched ? 0 : points_for(set, failed_aspect(result));
 }
 
 }  // namespace warpschool::judge

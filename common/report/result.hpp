@@ -42,6 +42,8 @@ struct CheckResult {
     std::optional<Picture> picture{};          ///< Explains a failure.
     std::vector<trace::WarpTimeline> timelines{};  ///< Of the same call as `lines`.
     std::optional<Picture> streams{};              ///< Of that call too.
+    /// The name of the file of checks that holds it or, if it failed on another's call, that one.
+    std::string file{};
 };
 
 /// What a real GPU adds to a verdict made on the simulator. It decides nothing.

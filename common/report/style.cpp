@@ -5,47 +5,22 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <clocale>
 #include <cwchar>
 #include <utility>
 
 #include "support/process.hpp"
 #include "support/text.hpp"
+#include "support/unicode.hpp"
 
 namespace warpschool::report {
 namespace {
 
 constexpr std::string_view kReset = "\x1b[0m";
 
-/// One character at the start of some text.
-struct Character {
-    char32_t code = 0;
-    std::size_t bytes = 1;
-    bool valid = true;
-};
-
-Character decode(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    if (lead < 0x80) return {lead};
-    const Character invalid{lead, 1, false};
-    const std::size_t bytes = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC2 || lead > 0xF4 || text.size() < bytes) return invalid;
-    char32_t code = lead & (0x7FU >> bytes);
-    for (const char next : text.substr(1, bytes - 1)) {
-        if ((next & 0xC0) != 0x80) return invalid;
-        code = code << 6U | (next & 0x3F);
-    }
-    const bool overlong = code < (bytes == 4 ? 0x10000U : bytes == 3 ? 0x800U : 0x80U);
-    if (overlong || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) return invalid;
-    return {code, bytes};
-}
-
 int columns_of(char32_t code) {
     if (code < 0x300) return 1;
-    static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    const locale_t before = uselocale(unicode);
+    const support::Utf8Locale locale;
     const int columns = wcwidth(static_cast<wchar_t>(code));
-    uselocale(before);
     return columns < 0 ? 1 : columns;
 }
 
@@ -62,7 +37,7 @@ Cell take_cell(std::string_view& line) {
     if (line[0] == '\x1b') {
         cell.text = line.substr(0, std::min(line.find('m'), line.size()) + 1);
     } else {
-        const Character character = decode(line);
+        const support::Character character = support::first_character(line);
         cell = {line.substr(0, character.bytes), columns_of(character.code)};
     }
     line.remove_prefix(cell.text.size());
@@ -129,7 +104,7 @@ std::string Style::paint(Tone tone, std::string_view text) const {
 std::string harmless(std::string_view text) {
     std::string safe;
     while (!text.empty()) {
-        const auto [code, bytes, valid] = decode(text);
+        const auto [code, bytes, valid] = support::first_character(text);
         const bool reorders =
             (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
         if (code == '\t') {

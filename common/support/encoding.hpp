@@ -23,29 +23,13 @@ struct Decoded {
 std::optional<std::string> recode(std::string_view bytes, const std::string& from,
                                   const std::string& to = kUtf8);
 
+/// @return std::nullopt as for recode().
+std::optional<Decoded> decode_as(std::string_view bytes, const std::string& encoding);
+
 /// Reads UTF-8, UTF-16 or UTF-32. @return std::nullopt if it is none of them.
 std::optional<Decoded> decode_unicode(std::string_view bytes);
 
-/// Reads Unicode, or else takes the bytes for western ones. It never fails.
-Decoded decode_text(std::string_view bytes);
-
 /// The bytes of a text as it was saved. @throws Fault if its encoding lacks a character.
 std::string encode_text(const Decoded& decoded);
-
-/// With CRLF and a lone CR made LF.
-std::string with_plain_line_ends(std::string_view text);
-
-/// What a character that a word processor put in stands for, such as " " for a non-breaking space.
-struct StandIn {
-    std::string_view character;
-    std::string_view meant;
-    const char* kind;  ///< In the plural: "curly quotes".
-};
-
-/// The stand-in with which a UTF-8 text begins; null if it begins with none.
-const StandIn* stand_in_at(std::string_view text);
-
-/// With every stand-in replaced by what it stands for.
-std::string without_stand_ins(std::string_view text);
 
 }  // namespace warpschool::support

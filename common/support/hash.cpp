@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -10,6 +12,15 @@ namespace warpschool::support {
 std::string hash_of(std::string_view bytes) {
     const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
     return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+std::string hash_of_file(const std::filesystem::path& file) {
+    std::ifstream input(file, std::ios::binary);
+    std::string piece(65536, '\0');
+    Hasher hasher;
+    while (input.read(piece.data(), static_cast<std::streamsize>(piece.size())).gcount() > 0)
+        hasher.add(hash_of(std::string_view(piece).substr(0, input.gcount())));
+    return hasher.digest();
 }
 
 Hasher& Hasher::add(std::string_view part) {

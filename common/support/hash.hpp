@@ -2,6 +2,7 @@
 /// Content hashes, for cache keys.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -9,6 +10,9 @@ namespace warpschool::support {
 
 /// 32 hexadecimal digits (XXH3-128), the same on every machine. Not cryptographic.
 std::string hash_of(std::string_view bytes);
+
+/// A hash of a file, which is read piece by piece. It differs from hash_of() its bytes.
+std::string hash_of_file(const std::filesystem::path& file);
 
 /// Hashes a sequence of strings, such that ("ab", "c") differs from ("a", "bc").
 class Hasher {

@@ -89,6 +89,21 @@ std::string lower_case(std::string_view text) {
     return lower;
 }
 
+bool is_digits(std::string_view text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::string with_plain_line_ends(std::string_view text) {
+    std::string plain;
+    plain.reserve(text.size());
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        // A file that was converted twice has two CRs before each LF.
+        if (text.substr(at, 2) == "\r\n" || text.substr(at, 3) == "\r\r\n") continue;
+        plain += text[at] == '\r' ? '\n' : text[at];
+    }
+    return plain;
+}
+
 std::string with_commas(std::uint64_t number) {
     std::string digits = std::to_string(number);
     for (std::size_t at = digits.size(); at > 3;) {

@@ -27,6 +27,12 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 /// With ASCII capitals made small.
 std::string lower_case(std::string_view text);
 
+/// Whether a text is one or more decimal digits.
+bool is_digits(std::string_view text);
+
+/// With CRLF and a lone CR made LF.
+std::string with_plain_line_ends(std::string_view text);
+
 /// "1 launch", "1,024 launches". The plural adds "s" unless one is given.
 std::string count_of(std::uint64_t count, std::string_view singular, std::string_view plural = {});
 

@@ -8,8 +8,9 @@ namespace {
 
 std::string gradescope_output(const AnswerGrade& answer) {
     constexpr std::size_t kLongest = 50'000;
-    if (answer.status == GradeStatus::Graded) {
-        const std::string& text = answer.verdict.text;
+    if (!answer.copy.empty()) {
+        const std::string text =
+            answer.reason + (answer.reason.empty() ? "" : "\n") + answer.verdict.text;
         return text.size() <= kLongest ? text
                                        : text.substr(0, kLongest) + "\n(The rest is left out.)";
     }

@@ -8,14 +8,21 @@ namespace warpschool::classroom {
 StudentGrade grade_submission(const Grading& grading, const std::filesystem::path& folder) {
     const Store store(grading.out);
     const support::TemporaryFolder scratch(store.state());
-    StudentGrade student =
+    Work work =
         Intake(grading, store, scratch.path())
-            .take({.id = "submission", .name = "submission", .entries = list_folder(folder)});
+            .take(
+                {.id = "submission", .name = "", .entries = list_folder(folder, grading.encoding)});
     Marking marking(grading, store);
-    marking.add(student);
+    marking.add(work);
     marking.judge();
-    marking.score(student);
-    return student;
+    marking.score(work);
+    // Gradescope has due times and extensions of its own.
+    Version& version = work.versions.back();
+    return {.id = work.handin.id,
+            .name = work.handin.id,
+            .repairs = std::move(version.repairs),
+            .rejections = std::move(version.rejections),
+            .answers = std::move(version.answers)};
 }
 
 }  // namespace warpschool::classroom

@@ -11,10 +11,11 @@
 #include <memory>
 #include <set>
 
-#include "classroom/text/readings.hpp"
+#include "classroom/text/reading.hpp"
 #include "support/descriptor.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "support/unicode.hpp"
 
 namespace warpschool::classroom {
 namespace {
@@ -31,10 +32,10 @@ void refuse_if(const std::string& problem) {
 }
 
 /// Names the entry, and rejects it or calls it clutter if its path says so.
-Entry entry_at(const std::string& raw_path) {
+Entry entry_at(const std::string& raw_path, const std::string& encoding) {
     // Decoded first, since a GBK character may end in the byte of a backslash.
     const std::string path =
-        support::replace_all(readable_name(raw_path.substr(0, kLongestPath)), "\\", "/");
+        support::replace_all(readable_name(raw_path.substr(0, kLongestPath), encoding), "\\", "/");
     std::vector<std::string> parts = support::split(path, '/');
     std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "."; });
     const bool escapes = (!parts.empty() && path[0] == '/') || path.find(":/") == 1 ||
@@ -79,7 +80,7 @@ public:
         if (archive_read_open_fd(archive_.get(), file_.get(), kBlock) != ARCHIVE_OK) give_up();
         std::set<std::string> clutter;
         for (archive_entry* header = next(); header != nullptr; header = next()) {
-            Entry entry = entry_at(path_of(header, name));
+            Entry entry = entry_at(path_of(header, name), owner_.opening_.encoding);
             const bool folder = archive_entry_filetype(header) == AE_IFDIR;
             if (entry.kind == Entry::Kind::File && folder) entry.kind = Entry::Kind::Folder;
             if (entry.kind == Entry::Kind::File) take(header, entry);
@@ -102,14 +103,15 @@ private:
 
     [[noreturn]] void give_up() const {
         const char* cause = archive_error_string(archive_.get());
-        const std::string text = readable_name(cause == nullptr ? "no cause is given" : cause);
+        const std::string text =
+            readable_name(cause == nullptr ? "no cause is given" : cause, owner_.opening_.encoding);
         if (archive_errno(archive_.get()) == EIO)
             throw support::Fault("cannot read an archive: " + text);
         throw ArchiveRefused{fmt::format("it is damaged or locked ({})", support::trim(text))};
     }
 
     archive_entry* next() {
-        owner_.runner_.check_cancelled();
+        owner_.opening_.runner.check_cancelled();
         archive_entry* header = nullptr;
         const int status = archive_read_next_header(archive_.get(), &header);
         if (status == ARCHIVE_EOF) return nullptr;
@@ -128,9 +130,10 @@ private:
     }
 
     void take(archive_entry* header, Entry& entry) {
-        entry.changed = archive_entry_mtime(header);
+        entry.changed.time = archive_entry_mtime(header);
         entry.reason = objection_to(header, entry.path);
-        if (entry.reason.empty() && (is_source_name(entry.path) || is_archive_name(entry.path)))
+        if (entry.reason.empty() && (is_source_name(entry.path) || is_archive_name(entry.path) ||
+                                     is_document_name(entry.path)))
             store(entry);
         if (!entry.reason.empty()) entry.kind = Entry::Kind::Rejected;
     }
@@ -157,7 +160,7 @@ private:
     }
 
     Unpacker& owner_;
-    Utf8Locale locale_;  ///< libarchive gives names in the thread's character set.
+    support::Utf8Locale locale_;  ///< libarchive gives names in the thread's character set.
     support::Descriptor file_;
     std::unique_ptr<archive, int (*)(archive*)> archive_{archive_read_new(), archive_read_free};
 };

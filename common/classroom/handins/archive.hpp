@@ -16,6 +16,15 @@ namespace warpschool::classroom {
 /// The largest source file that is read.
 inline constexpr std::uint64_t kLargestSource = std::uint64_t{1} << 20U;
 
+/// The largest notebook or text that is read. A notebook holds its pictures too.
+inline constexpr std::uint64_t kLargestDocument = std::uint64_t{32} << 20U;
+
+/// What it takes to open students' files.
+struct Opening {
+    support::Runner& runner;  ///< Starts git, and tells of an interrupt.
+    std::string encoding{};   ///< As for read_text().
+};
+
 /// How deep archives may lie in one another, in one student's hand-in.
 inline constexpr int kDeepestArchive = 5;
 
@@ -34,11 +43,12 @@ struct Unpacked {
     std::string problem{};       ///< Why it was not read to its end, as in "it is damaged".
 };
 
-/// Unpacks sources and archives, and lists all else. Its limits hold for all its work together.
+/// Unpacks sources, documents and archives, and lists all else. Its limits hold for all its work
+/// together.
 class Unpacker {
 public:
-    Unpacker(std::filesystem::path folder, Limits limits, const support::Runner& runner)
-        : folder_(std::move(folder)), limits_(limits), runner_(runner) {}
+    Unpacker(std::filesystem::path folder, Limits limits, Opening opening)
+        : folder_(std::move(folder)), limits_(limits), opening_(std::move(opening)) {}
 
     /// @param name The archive's own, which names the file in a bare .gz.
     /// @throws support::Fault if the machine fails, as with a full disk.
@@ -50,13 +60,15 @@ public:
     /// A new path in the folder.
     std::string new_file();
 
+    const std::string& encoding() const { return opening_.encoding; }
+
 private:
     class Reading;
     std::string count_bytes(std::uint64_t bytes);
 
     std::filesystem::path folder_;
     Limits limits_;
-    const support::Runner& runner_;
+    Opening opening_;
     Limits used_{0, 0};
     std::uint64_t serial_ = 0;
 };

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "classroom/text/readings.hpp"
 #include "classroom/text/source.hpp"
-#include "classroom/text/tokens.hpp"
+#include "classroom/text/words.hpp"
 #include "judge/trial.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "support/tokens.hpp"
 
 namespace warpschool::classroom {
 namespace {
@@ -17,19 +17,16 @@ namespace {
 /// More than this are ambiguous anyway, and each is held in memory.
 constexpr std::size_t kMostCandidates = 20;
 
-/// "vectoradd", for "vector-add" and "Vector_Add".
-std::string name_key(std::string_view name) { return support::join(folded_words(name), ""); }
-
 /// The names in an interface's WARPSCHOOL_ANSWER(Result, name, (parameters)).
 std::vector<std::string> answer_functions(const course::Exercise& exercise) {
     const std::filesystem::path file = exercise.checks / judge::kInterfaceFile;
     const std::string text = std::filesystem::exists(file) ? support::read_file(file) : "";
     std::vector<std::string> names;
     for (std::string_view rest = text; !rest.empty();) {
-        if (take_code_token(rest).text != "WARPSCHOOL_ANSWER") continue;
-        while (!rest.empty() && take_code_token(rest).text != ",") {
+        if (support::take_code_token(rest).text != "WARPSCHOOL_ANSWER") continue;
+        while (!rest.empty() && support::take_code_token(rest).text != ",") {
         }
-        names.emplace_back(take_code_token(rest).text);
+        names.emplace_back(support::take_code_token(rest).text);
     }
     return names;
 }
@@ -53,15 +50,16 @@ bool are_alike(const Sources& left, const Sources& right) {
 }  // namespace
 
 CandidateFinder::CandidateFinder(const course::Exercise& exercise, const course::Course& course,
-                                 const course::Settings& settings)
+                                 const course::Settings& settings, std::string encoding)
     : file_name_(exercise.answer.filename()),
-      key_(name_key(exercise.id)),
-      starter_(without_blanks(mend_source(support::read_file(exercise.starter)).text)),
+      encoding_(std::move(encoding)),
+      key_(comparable(exercise.id)),
+      starter_(support::bare_code(mend_source(support::read_file(exercise.starter)).text)),
       starter_place_(exercise.starter.parent_path().filename() / file_name_),
       functions_(answer_functions(exercise)) {
     for (const course::Exercise& other : course.exercises()) {
         if (other.id == exercise.id) continue;
-        other_keys_.push_back(name_key(other.id));
+        other_keys_.push_back(comparable(other.id));
         if (settings.find(other.id) != nullptr && answer_functions(other) == functions_)
             functions_tell_ = false;
     }
@@ -74,8 +72,8 @@ CandidateFinder::Fit CandidateFinder::fit_of(const Entry& file) const {
         return Fit::None;
     const std::string_view name = last_part(file.path);
     // An id may itself end in a number, so the name is tried as it stands too.
-    const std::string whole = name_key(without_endings(name));
-    const std::string bare = name_key(without_endings(without_copy_marks(name)));
+    const std::string whole = comparable(without_endings(name));
+    const std::string bare = comparable(without_endings(without_copy_marks(name)));
     const auto is_others = [this](const std::string& key) {
         return std::find(other_keys_.begin(), other_keys_.end(), key) != other_keys_.end();
     };
@@ -93,23 +91,34 @@ CandidateFinder::Fit CandidateFinder::fit_of(const Entry& file) const {
 }
 
 bool CandidateFinder::is_starter(const Candidate& candidate) const {
-    return without_blanks(candidate.sources.front().text) == starter_;
+    return candidate.sources.size() == 1 &&
+           support::bare_code(candidate.sources.front().text) == starter_;
+}
+
+bool CandidateFinder::may_hold_answer(const Entry& file) const {
+    if (file.path.ends_with(starter_place_)) return false;
+    const std::string name = comparable(last_part(file.path));
+    const bool is_others =
+        std::any_of(other_keys_.begin(), other_keys_.end(),
+                    [&](const auto& key) { return name.find(key) != std::string::npos; });
+    return name.find(key_) != std::string::npos || (ending_of(file.path) == "cu" && !is_others);
 }
 
 bool CandidateFinder::defines_answer(const Candidate& candidate) const {
     return std::any_of(functions_.begin(), functions_.end(), [&](const std::string& function) {
-        return defines_function(candidate.sources.front().text, function);
+        return support::defines_function(candidate.sources.front().text, function);
     });
 }
 
-std::vector<Candidate> CandidateFinder::gather(const Contents& contents, Search search) const {
+std::vector<Candidate> CandidateFinder::gather(const Contents& contents, Reach reach,
+                                               Search search) const {
     std::vector<Candidate> candidates;
     for (const Entry& file : contents.files) {
+        if (file.is_far && reach == Reach::Near) continue;
         const Fit fit = fit_of(file);
         const bool by_name = search != Search::ByFunction;
         if (fit == Fit::None || (fit != Fit::Unrelated) != by_name) continue;
-        Candidate candidate{file.path, file.changed, {}, {}};
-        candidate.sources = read_sources(file, file_name_, contents.files, candidate.repairs);
+        Candidate candidate = read_candidate(file, file_name_, contents.files, encoding_);
         if (fit != Fit::Exact && search != Search::ByPartOfName && !defines_answer(candidate))
             continue;
 
@@ -159,15 +168,15 @@ void CandidateFinder::drop_lesser(std::vector<Candidate>& candidates) const {
          [&](const Candidate& each) { return in_answers && each.path.ends_with(starter_place_); });
 }
 
-std::vector<Candidate> CandidateFinder::find(const Contents& contents) const {
-    std::vector<Candidate> candidates = gather(contents, Search::ByName);
+std::vector<Candidate> CandidateFinder::find(const Contents& contents, Reach reach) const {
+    std::vector<Candidate> candidates = gather(contents, reach, Search::ByName);
     if (std::all_of(candidates.begin(), candidates.end(),
                     [this](const Candidate& each) { return is_starter(each); })) {
-        for (Candidate& other : gather(contents, Search::ByFunction)) {
+        for (Candidate& other : gather(contents, reach, Search::ByFunction)) {
             if (candidates.empty() || !is_starter(other)) candidates.push_back(std::move(other));
         }
     }
-    if (candidates.empty()) candidates = gather(contents, Search::ByPartOfName);
+    if (candidates.empty()) candidates = gather(contents, reach, Search::ByPartOfName);
     drop_lesser(candidates);
     return candidates;
 }

@@ -2,7 +2,6 @@
 /// Finds the files of a hand-in that may be the answer to an exercise.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -12,22 +11,23 @@
 
 namespace warpschool::classroom {
 
-/// A file that may be the answer, mended.
-struct Candidate {
-    std::string path;  ///< In the hand-in.
-    std::int64_t changed = 0;
-    Sources sources;
-    std::vector<Note> repairs;  ///< What it took to make it so.
-};
+/// Whether the files that are found by looking further count.
+enum class Reach { Near, Far };
 
 /// Knows one exercise's answer by its name or, failing that, by the functions that it defines.
 class CandidateFinder {
 public:
     CandidateFinder(const course::Exercise& exercise, const course::Course& course,
-                    const course::Settings& settings);
+                    const course::Settings& settings, std::string encoding);
 
     /// The candidates that differ from one another, nearest the top first.
-    std::vector<Candidate> find(const Contents& contents) const;
+    std::vector<Candidate> find(const Contents& contents, Reach reach) const;
+
+    /// Whether it is the starter, but for comments, layout and `main`.
+    bool is_starter(const Candidate& candidate) const;
+
+    /// Whether a person should look into a file before this answer is called missing.
+    bool may_hold_answer(const Entry& file) const;
 
     /// "vector_add.cu".
     const std::string& file_name() const { return file_name_; }
@@ -39,13 +39,13 @@ private:
     /// The ways to know an answer, each tried if the one before finds no work.
     enum class Search { ByName, ByFunction, ByPartOfName };
 
-    bool is_starter(const Candidate& candidate) const;
     Fit fit_of(const Entry& file) const;
     bool defines_answer(const Candidate& candidate) const;
-    std::vector<Candidate> gather(const Contents& contents, Search search) const;
+    std::vector<Candidate> gather(const Contents& contents, Reach reach, Search search) const;
     void drop_lesser(std::vector<Candidate>& candidates) const;
 
     std::string file_name_;
+    std::string encoding_;
     std::string key_;
     std::string starter_;
     std::string starter_place_;  ///< "NN-id/id.cu", as in a copy of the course.

@@ -3,11 +3,11 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <map>
 #include <optional>
 
-#include "classroom/handins/archive.hpp"
-#include "classroom/text/readings.hpp"
+#include "classroom/text/reading.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -32,9 +32,9 @@ std::optional<Label> canvas_label(std::string_view text) {
     const std::vector<std::string> parts = support::split(text, '_');
     for (std::size_t at = 0; at + 1 < parts.size(); ++at) {
         const bool anonymous = at > 0 && at <= 2 && parts[at - 1] == "anon";
-        const bool upload = at + 2 < parts.size() && is_digits(parts[at + 1]);
+        const bool upload = at + 2 < parts.size() && support::is_digits(parts[at + 1]);
         const bool typed = parts[at + 1] == "text.html" || parts[at + 1] == "link.html";
-        if (!(is_digits(parts[at]) || anonymous) || !(upload || typed)) continue;
+        if (!(support::is_digits(parts[at]) || anonymous) || !(upload || typed)) continue;
         std::vector<std::string> name(parts.begin(), parts.begin() + at);
         bool late = std::erase(name, "LATE") > 0;
         if (name.size() > 1 && name.back() == "late") {
@@ -48,15 +48,17 @@ std::optional<Label> canvas_label(std::string_view text) {
     return std::nullopt;
 }
 
-/// NAME_PARTICIPANT_assignsubmission_PLUGIN[_FILE].
+/// NAME_ID_assignsubmission_PLUGIN[_FILE]. The id is a participant's or a group's, and those who
+/// are in no group have none.
 std::optional<Label> moodle_label(std::string_view text) {
     constexpr std::string_view kMark = "_assignsubmission_";
     const std::size_t mark = text.find(kMark);
     if (mark == std::string_view::npos) return std::nullopt;
     const std::size_t joint = text.substr(0, mark).rfind('_');
     const std::string_view id = text.substr(joint + 1, mark - joint - 1);
-    if (!is_digits(id)) return std::nullopt;
-    const std::string_view name = text.substr(0, joint == std::string_view::npos ? 0 : joint);
+    if (id.empty() || (!support::is_digits(id) && joint != std::string_view::npos))
+        return std::nullopt;
+    const std::string_view name = joint == std::string_view::npos ? id : text.substr(0, joint);
     const std::size_t file = text.find_first_of("_.", mark + kMark.size());
     Label label{Platform::Moodle, std::string(id), std::string(name)};
     if (file != std::string_view::npos)
@@ -102,13 +104,15 @@ bool is_false_canvas(const std::vector<Entry>& entries) {
 std::optional<Label> plain_label(const Entry& entry) {
     const std::string top(top_of(entry));
     if (top.empty() || top == "..") return std::nullopt;
-    const bool a_file = is_archive_name(top) || ending_of(top) == "cu";
+    const bool a_notebook = ending_of(top) == "ipynb";
+    const bool a_file = is_archive_name(top) || ending_of(top) == "cu" || a_notebook;
     if (is_in_folder(entry) || (entry.kind == Entry::Kind::Rejected && !a_file)) {
         const std::string id = top.ends_with(".git") ? top.substr(0, top.size() - 4) : top;
         return Label{Platform::None, id, id};
     }
     if (!a_file) return std::nullopt;
-    return Label{Platform::None, without_endings(top), without_endings(top), top};
+    const std::string id = without_endings(a_notebook ? top.substr(0, top.rfind('.')) : top);
+    return Label{Platform::None, id, id, top};
 }
 
 void drop_top_clutter(std::vector<Entry>& entries) {
@@ -131,7 +135,7 @@ std::vector<Entry> inside_wrapper(const std::vector<Entry>& entries, Unpacker& u
     if (entries.empty() || platform_label(entries.front())) return {};
     const Entry& first = entries.front();
     if (entries.size() == 1 && first.kind == Entry::Kind::Folder && !first.stored.empty())
-        return list_folder(first.stored);
+        return list_folder(first.stored, unpacker.encoding());
     if (entries.size() == 1 && first.kind == Entry::Kind::File && !is_in_folder(first) &&
         is_archive_name(first.path)) {
         Unpacked unpacked = unpacker.unpack(first.stored, first.path);
@@ -162,7 +166,8 @@ bool is_a_class(const std::vector<Entry>& entries) {
 
 std::vector<Entry> top_entries(const fs::path& place, const fs::path& skipped, Unpacker& unpacker) {
     const bool archive = !fs::is_directory(place);
-    std::vector<Entry> entries = archive ? unpack_download(place, unpacker) : list_folder(place);
+    std::vector<Entry> entries =
+        archive ? unpack_download(place, unpacker) : list_folder(place, unpacker.encoding());
     drop_top_clutter(entries);
     std::erase_if(entries, [&skipped](const Entry& entry) {
         std::error_code missing;
@@ -184,42 +189,61 @@ void add_to(Handin& handin, const Label& label, Entry entry) {
         handin.platform = label.platform;
     }
     if (label.late) handin.late = "Canvas marks it as late.";
+    // Typed text has no upload. Feedback is plain text, so it is best returned as a source.
+    if (label.platform == Platform::Canvas && label.file != "text.html" &&
+        label.file != "link.html" &&
+        (handin.upload.empty() || (is_source_name(label.file) && !is_source_name(handin.upload)))) {
+        handin.upload = entry.path;
+    }
     entry.path = is_in_folder(entry) ? below_top(entry) : label.file;
     if (is_clutter_name(label.file)) entry.kind = Entry::Kind::Clutter;
     handin.entries.push_back(std::move(entry));
 }
 
+Entry entry_on_disk(const fs::path& place, const std::string& encoding) {
+    Entry entry{.path = readable_name(place.filename().native(), encoding), .stored = place};
+    struct stat status {};
+    if (lstat(entry.stored.c_str(), &status) != 0)
+        support::throw_errno("cannot read " + entry.stored);
+    entry.changed = {.time = status.st_mtime,
+                     .is_arrival = std::abs(status.st_ctime - status.st_mtime) <= 2};
+    if (S_ISDIR(status.st_mode)) {
+        entry.kind = Entry::Kind::Folder;
+    } else if (!S_ISREG(status.st_mode)) {
+        entry.reason = S_ISLNK(status.st_mode) ? "it is a link" : "it is not a plain file";
+    } else if (is_source_name(entry.path)) {
+        entry.reason = size_objection(status.st_size);
+    }
+    if (!entry.reason.empty()) entry.kind = Entry::Kind::Rejected;
+    if (is_clutter_name(entry.path)) entry.kind = Entry::Kind::Clutter;
+    return entry;
+}
+
 }  // namespace
 
-std::vector<Entry> list_folder(const fs::path& folder) {
+std::optional<Handin> as_one_handin(const fs::path& place, const std::string& encoding) {
+    Entry entry = entry_on_disk(fs::canonical(place), encoding);
+    std::optional<Label> label = platform_label(entry);
+    if (!label) label = plain_label(entry);
+    if (!label) return std::nullopt;
+    Handin handin;
+    add_to(handin, *label, std::move(entry));
+    return handin;
+}
+
+std::vector<Entry> list_folder(const fs::path& folder, const std::string& encoding) {
     std::vector<Entry> entries;
-    for (const fs::directory_entry& found : fs::directory_iterator(folder)) {
-        Entry entry{.path = readable_name(found.path().filename().native()),
-                    .stored = found.path()};
-        struct stat status {};
-        if (lstat(entry.stored.c_str(), &status) != 0)
-            support::throw_errno("cannot read " + entry.stored);
-        entry.changed = status.st_mtime;
-        if (S_ISDIR(status.st_mode)) {
-            entry.kind = Entry::Kind::Folder;
-        } else if (!S_ISREG(status.st_mode)) {
-            entry.reason = S_ISLNK(status.st_mode) ? "it is a link" : "it is not a plain file";
-        } else if (is_source_name(entry.path)) {
-            entry.reason = size_objection(status.st_size);
-        }
-        if (!entry.reason.empty()) entry.kind = Entry::Kind::Rejected;
-        if (is_clutter_name(entry.path)) entry.kind = Entry::Kind::Clutter;
-        entries.push_back(std::move(entry));
-    }
+    for (const fs::directory_entry& found : fs::directory_iterator(folder))
+        entries.push_back(entry_on_disk(found.path(), encoding));
     std::sort(entries.begin(), entries.end(),
               [](const Entry& left, const Entry& right) { return left.path < right.path; });
     return entries;
 }
 
 Download read_download(const fs::path& place, const fs::path& scratch, const fs::path& skipped,
-                       const support::Runner& runner) {
+                       const Opening& opening) {
     if (!fs::exists(place)) throw support::UsageError("there is no '" + place.string() + "'.");
-    Unpacker unpacker(scratch, kDownloadLimits, runner);
+    Unpacker unpacker(scratch, kDownloadLimits, opening);
     std::vector<Entry> entries = top_entries(place, skipped, unpacker);
     const bool false_canvas = is_false_canvas(entries);
 

@@ -4,8 +4,7 @@
 #include <initializer_list>
 #include <vector>
 
-#include "classroom/text/readings.hpp"
-#include "support/encoding.hpp"
+#include "support/stand_ins.hpp"
 #include "support/text.hpp"
 
 namespace warpschool::classroom {
@@ -19,7 +18,7 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
 bool drop_bracketed_number(std::string& text) {
     const std::size_t open = text.rfind('(');
     if (open == std::string::npos || open == 0 || !text.ends_with(')') ||
-        !is_digits(text.substr(open + 1, text.size() - open - 2))) {
+        !support::is_digits(text.substr(open + 1, text.size() - open - 2))) {
         return false;
     }
     text = std::string(support::trim(text.substr(0, open)));
@@ -31,7 +30,8 @@ bool drop_copy_mark(std::string& text) {
     const std::size_t joint = text.find_last_of("-_ ");
     if (joint == std::string::npos || joint == 0) return false;
     const std::string last = text.substr(joint + 1);
-    if (!last.empty() && last != "copy" && !(is_digits(last) && last.size() <= 2)) return false;
+    if (!last.empty() && last != "copy" && !(support::is_digits(last) && last.size() <= 2))
+        return false;
     text.erase(joint);
     return true;
 }
@@ -74,6 +74,10 @@ bool is_source_name(std::string_view name) {
 bool is_archive_name(std::string_view name) {
     return is_among(ending_of(name), {"zip", "tar", "gz", "tgz", "bz2", "tbz", "tbz2", "xz", "txz",
                                       "zst", "7z", "rar"});
+}
+
+bool is_document_name(std::string_view name) {
+    return is_among(ending_of(name), {"ipynb", "txt"}) || name.ends_with("text.html");
 }
 
 std::string without_endings(std::string_view name) {

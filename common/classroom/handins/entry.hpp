@@ -8,6 +8,13 @@
 
 namespace warpschool::classroom {
 
+/// When a file last changed.
+struct Changed {
+    std::int64_t time = 0;  ///< In seconds since 1970.
+    std::string commit{};   ///< The commit that it was taken from, if any. Its time is the file's.
+    bool is_arrival = false;  ///< The time is when it came to this disk, as after a plain copy.
+};
+
 /// Something that a student handed in. Its path is only ever shown and compared, never opened.
 struct Entry {
     /// What it is.
@@ -18,10 +25,12 @@ struct Entry {
         Rejected,  ///< `reason` says why.
     };
     Kind kind = Kind::File;
-    std::string path;          ///< In the hand-in, through any archives. UTF-8, with slashes.
-    std::string stored{};      ///< Where it is on disk; empty for a file that was not unpacked.
-    std::int64_t changed = 0;  ///< In seconds since 1970.
+    std::string path{};    ///< In the hand-in, through any archives. UTF-8, with slashes.
+    std::string stored{};  ///< Where it is on disk; empty for a file that was not unpacked.
+    Changed changed{};
     std::string reason{};
+    bool is_far = false;      ///< It was found only by looking further.
+    bool is_excerpt = false;  ///< It was cut out of a notebook or a text.
 };
 
 /// The last part of a path.
@@ -43,6 +52,9 @@ std::string ending_of(std::string_view name);
 bool is_source_name(std::string_view name);
 
 bool is_archive_name(std::string_view name);
+
+/// Whether a file of that name may have an answer inside: a notebook, or text that was typed in.
+bool is_document_name(std::string_view name);
 
 /// "alice" for "alice (1).tar.gz".
 std::string without_endings(std::string_view name);

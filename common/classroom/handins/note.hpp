@@ -12,4 +12,9 @@ struct Note {
     std::string text;
 };
 
+/// "a.zip was rejected: it is damaged."
+inline std::string describe_rejection(const Note& note) {
+    return (note.file.empty() ? "The hand-in" : note.file) + " was rejected: " + note.text + ".";
+}
+
 }  // namespace warpschool::classroom

@@ -2,10 +2,9 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
-
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace warpschool::classroom {
 
@@ -28,14 +27,14 @@ Repository::Repository(const fs::path& folder, fs::path scratch, support::Runner
     fs::copy_file(folder / "HEAD", view_ / "HEAD");
     // Alternates would lend it the objects of another repository.
     if (fs::exists(folder / "objects/info/alternates")) return;
-    for (const char* part : {"objects", "refs", "packed-refs"})
+    for (const char* part : {"objects", "refs", "packed-refs", "shallow"})
         fs::create_symlink(fs::absolute(folder / part), view_ / part);
     // A student's own attributes could leave files out of the export.
     support::write_file(view_ / "info/attributes", "* -export-ignore -export-subst\n");
 }
 
 support::Outcome Repository::git(std::vector<std::string> words, std::size_t output_limit) const {
-    words.insert(words.begin(), {"git", "--git-dir", view_.string()});
+    words.insert(words.begin(), {"git", "--no-replace-objects", "--git-dir", view_.string()});
     support::Command command{.arguments = std::move(words),
                              .directory = view_,
                              .timeout = std::chrono::minutes(5),
@@ -53,16 +52,52 @@ support::Outcome Repository::git(std::vector<std::string> words, std::size_t out
     return outcome;
 }
 
-std::optional<std::int64_t> Repository::commit_time() const {
-    // A walk would fail on a shallow clone, which lacks the commit's parents.
-    const support::Outcome shown = git({"log", "--no-walk", "--format=%ct"}, 1024);
-    return shown.succeeded() ? std::optional(std::atoll(shown.out.c_str())) : std::nullopt;
+std::vector<std::string> Repository::lines_from(std::vector<std::string> words) const {
+    constexpr std::size_t kLongestListing = std::size_t{16} << 20U;
+    const support::Outcome listed = git(std::move(words), kLongestListing);
+    if (!listed.succeeded() || listed.truncated) return {};
+    return support::split_lines(listed.out);
 }
 
-std::string Repository::export_to(const std::string& file) const {
+std::string Repository::head() const {
+    return support::join(lines_from({"rev-parse", "--verify", "--quiet", "HEAD"}), "");
+}
+
+std::vector<Branch> Repository::branches() const {
+    std::vector<Branch> all;
+    for (const std::string& line :
+         lines_from({"for-each-ref", "--sort=-committerdate",
+                     "--format=%(objectname) %(refname:lstrip=2)", "refs/heads", "refs/remotes"})) {
+        const std::size_t space = line.find(' ');
+        if (!line.ends_with("/HEAD"))
+            all.push_back({line.substr(space + 1), line.substr(0, space)});
+    }
+    return all;
+}
+
+std::vector<Commit> Repository::commits() const {
+    const auto date = [](const std::string& text) {
+        constexpr std::int64_t kYear9999 = 253'370'764'800;
+        const std::int64_t seconds = support::parse_whole_number<std::int64_t>(text).value_or(0);
+        return seconds > 0 && seconds < kYear9999 ? seconds : 0;
+    };
+    std::vector<Commit> all;
+    for (const std::string& line :
+         lines_from({"log", "--topo-order", "--reverse", "--format=%H,%at,%ct,%P",
+                     "--ignore-missing", "--branches", "--remotes", "HEAD", "--"})) {
+        const std::vector<std::string> fields = support::split(line, ',');
+        Commit& commit =
+            all.emplace_back(Commit{fields[0], date(fields.at(1)), date(fields.at(2))});
+        if (!fields.at(3).empty()) commit.parents = support::split(fields[3], ' ');
+    }
+    return all;
+}
+
+std::string Repository::export_to(const std::string& commit, const std::string& file) const {
     constexpr std::size_t kLargestExport = std::size_t{64} << 20U;
-    const support::Outcome exported = git({"archive", "--format=zip", "HEAD"}, kLargestExport);
-    if (exported.truncated) return "its last commit is larger than the limit of 64 MiB";
+    const support::Outcome exported =
+        git({"archive", "--format=zip", "-1", commit + "^{tree}"}, kLargestExport);
+    if (exported.truncated) return "a commit of it is larger than the limit of 64 MiB";
     if (!exported.succeeded()) return "git finds no commit in it";
     support::write_file(file, exported.out);
     return "";

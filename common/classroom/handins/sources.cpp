@@ -7,9 +7,9 @@
 #include <filesystem>
 
 #include "classroom/text/source.hpp"
-#include "classroom/text/tokens.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "support/tokens.hpp"
 
 namespace warpschool::classroom {
 namespace {
@@ -37,17 +37,23 @@ const Entry* included_file(const Entry& from, const std::string& written,
 
 class SourceGatherer {
 public:
-    SourceGatherer(const std::vector<Entry>& files, std::vector<Note>& repairs)
-        : files_(files), repairs_(repairs) {}
+    SourceGatherer(const std::vector<Entry>& files, const std::string& encoding)
+        : files_(files), encoding_(encoding) {}
 
-    Sources gather(const Entry& answer, const std::string& name) {
+    Candidate gather(const Entry& answer, const std::string& name) {
+        if (answer.is_excerpt)
+            doubt_ = fmt::format("it was cut out of {}", parent_part(answer.path));
         add(answer, name);
         // Following a file's includes adds to the list.
         for (std::size_t next = 0; next < origins_.size(); ++next) {
             std::string text = with_includes_followed(*origins_[next]);
             sources_[next].text = std::move(text);
         }
-        return std::move(sources_);
+        const Entry* newest = *std::max_element(origins_.begin(), origins_.end(),
+                                                [](const Entry* left, const Entry* right) {
+                                                    return left->changed.time < right->changed.time;
+                                                });
+        return {answer.path, newest->changed, std::move(sources_), std::move(repairs_), doubt_};
     }
 
 private:
@@ -64,17 +70,19 @@ private:
     }
 
     std::string with_includes_followed(const Entry& file) {
-        const MendedSource mended = mend_source(support::read_file(file.stored));
+        const MendedSource mended = mend_source(support::read_file(file.stored), encoding_);
+        if (!mended.doubt.empty()) doubt_ = mended.doubt;
         for (const std::string& repair : mended.repairs) repairs_.push_back({file.path, repair});
         std::string text;
         std::string_view previous;
         std::size_t includes = 0;
         for (std::string_view rest = mended.text; !rest.empty();) {
-            const Token token = take_token(rest);
-            const bool include = previous == "include" && token.kind == Token::Kind::Quoted &&
+            const support::Token token = support::take_token(rest);
+            const bool include = previous == "include" &&
+                                 token.kind == support::Token::Kind::Quoted &&
                                  token.text.starts_with('"') && ++includes <= 2 * kMostSources;
             text += include ? follow(file, std::string(token.text)) : token.text;
-            if (token.kind != Token::Kind::Space) previous = token.text;
+            if (token.kind != support::Token::Kind::Space) previous = token.text;
         }
         return text;
     }
@@ -98,16 +106,18 @@ private:
     }
 
     const std::vector<Entry>& files_;
-    std::vector<Note>& repairs_;
+    const std::string& encoding_;
+    std::vector<Note> repairs_;
+    std::string doubt_;
     std::vector<const Entry*> origins_;
     Sources sources_;
 };
 
 }  // namespace
 
-Sources read_sources(const Entry& answer, const std::string& name, const std::vector<Entry>& files,
-                     std::vector<Note>& repairs) {
-    return SourceGatherer(files, repairs).gather(answer, name);
+Candidate read_candidate(const Entry& answer, const std::string& name,
+                         const std::vector<Entry>& files, const std::string& encoding) {
+    return SourceGatherer(files, encoding).gather(answer, name);
 }
 
 std::string plain_file_name(std::string_view name) {

@@ -19,11 +19,22 @@ struct SourceFile {
 /// The answer first.
 using Sources = std::vector<SourceFile>;
 
+/// A file that may be the answer, mended.
+struct Candidate {
+    std::string path;   ///< In the hand-in.
+    Changed changed{};  ///< That of its newest file.
+    Sources sources{};
+    std::vector<Note> repairs{};  ///< What it took to make it so.
+    std::string
+        doubt{};  ///< Why it may be our fault if it does not compile; empty if it cannot be.
+};
+
 /// Reads an answer, and the files that it includes from among `files`. An `#include` whose path
 /// would not find its file in the one folder is rewritten.
 /// @param name What the answer is to be called.
-Sources read_sources(const Entry& answer, const std::string& name, const std::vector<Entry>& files,
-                     std::vector<Note>& repairs);
+/// @param encoding As for read_text().
+Candidate read_candidate(const Entry& answer, const std::string& name,
+                         const std::vector<Entry>& files, const std::string& encoding);
 
 /// Letters, digits and `.-_` as they are, and `_` for all else.
 std::string plain_file_name(std::string_view name);

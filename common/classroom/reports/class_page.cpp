@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
-#include "classroom/results/likeness.hpp"
 #include "report/html_page.hpp"
 #include "support/text.hpp"
 
@@ -21,50 +19,18 @@ td.bar div { height: 1rem; background: var(--fill); }
 constexpr std::size_t kMostBars = 11;
 constexpr std::size_t kMostMistakes = 10;
 constexpr std::size_t kMostNamesInLine = 8;
-constexpr std::size_t kMostLinesInSummary = 10;
-
-std::vector<double> graded_scores(const Overview& overview) {
-    std::vector<double> scores;
-    for (const Overview::Line& line : overview.students) {
-        if (line.status == GradeStatus::Graded) scores.push_back(*line.score);
-    }
-    std::sort(scores.begin(), scores.end());
-    return scores;
-}
-
-std::string headline(const Run& run, const Overview& overview) {
-    std::vector<std::string> counts;
-    for (const GradeStatus status : {GradeStatus::Graded, GradeStatus::Missing,
-                                     GradeStatus::Ambiguous, GradeStatus::GraderError}) {
-        if (const std::size_t count = overview.count(status); count > 0)
-            counts.push_back(fmt::format("{} {}", support::with_commas(count), name_of(status)));
-    }
-    std::string text = support::count_of(overview.students.size(), "student") + ": " +
-                       support::join(counts, ", ") + ".";
-    if (const std::vector<double> scores = graded_scores(overview); !scores.empty()) {
-        const std::size_t size = scores.size();
-        text += fmt::format(" Of those graded, the mean is {} and the median {}, out of {}.",
-                            format_score(std::accumulate(scores.begin(), scores.end(), 0.0) / size),
-                            format_score((scores[(size - 1) / 2] + scores[size / 2]) / 2),
-                            run.settings.max_score());
-    }
-    return text + fmt::format(" The seed is {}.", run.options.seed);
-}
-
-std::string who_is(const Overview::Line& line) {
-    return line.name == line.id || line.name.empty() ? line.id : line.name + " (" + line.id + ")";
-}
 
 class ClassPage {
 public:
     ClassPage(const Run& run, const Overview& overview) : run_(run), overview_(overview) {}
 
     std::string html() {
-        body_ = "<p>" + report::html_text(headline(run_, overview_)) + "</p>\n";
-        add_remarks("For a person to decide", overview_.for_a_person);
+        body_ = "<p>" + report::html_text(overview_.headline(run_)) + "</p>\n";
+        for (const std::string& note : overview_.notes)
+            body_ += "<p class=bad>" + report::html_text(note) + "</p>\n";
+        for (const auto& [heading, remarks] : overview_.lists()) add_remarks(heading, *remarks);
         add_spread();
         add_mistakes();
-        add_remarks("Late hand-ins", overview_.late);
         add_names("Handed in nothing", overview_.absent);
         add_names("Handed in, but not on the sheet", overview_.unmatched);
         add_alike();
@@ -77,7 +43,7 @@ private:
     std::string link(std::size_t student) const {
         const Overview::Line& line = overview_.students[student];
         return fmt::format("<a href=\"{}\"><bdi>{}</bdi></a>", feedback_path(line.id),
-                           report::html_text(who_is(line)));
+                           report::html_text(overview_.who(student)));
     }
 
     std::string links(const Overview::Students& students) const {
@@ -89,12 +55,14 @@ private:
                            support::count_of(students.size(), "student"), names);
     }
 
-    void add_remarks(const char* heading, const std::vector<Overview::Remark>& remarks) {
+    void add_remarks(const char* heading, const Overview::Remarks& remarks) {
         if (remarks.empty()) return;
         body_ += fmt::format("<h2>{}</h2>\n<ul>\n", heading);
-        for (const Overview::Remark& remark : remarks)
-            body_ += fmt::format("<li>{}: {}</li>\n", link(remark.student),
-                                 report::html_text(remark.text));
+        for (const auto& [text, students] : remarks) {
+            body_ += fmt::format("<li>{}{}{}</li>\n", links(students),
+                                 students.size() <= kMostNamesInLine ? ": " : "",
+                                 report::html_text(text));
+        }
         body_ += "</ul>\n";
     }
 
@@ -105,7 +73,7 @@ private:
 
     /// A bar for each score or, if there are many, for each tenth of the maximum.
     std::vector<std::pair<std::string, std::size_t>> bars() const {
-        const std::vector<double> scores = graded_scores(overview_);
+        const std::vector<double> scores = overview_.graded_scores();
         std::map<double, std::size_t> counts;
         for (const double score : scores) ++counts[score];
         const bool banded = counts.size() > kMostBars;
@@ -170,18 +138,30 @@ private:
 
     void add_alike() {
         body_ += fmt::format(
-            "<h2>Nearly identical answers</h2>\n<p>Answers that share {:.0f}% of their own code, "
-            "whatever the names, comments and layout. This changes no score and proves nothing: a "
-            "short exercise has few good answers.{}</p>\n",
-            100 * kAlike, overview_.alike.empty() ? " None were found." : "");
-        if (overview_.alike.empty()) return;
-        body_ += "<table><tr><th>Exercise</th><th>Likeness</th><th>Who</th></tr>\n";
-        for (const Overview::AlikeGroup& group : overview_.alike) {
-            body_ += fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td></tr>\n",
-                                 report::html_text(group.exercise), group.likeness,
-                                 links(group.students));
+            "<h2>Nearly identical answers</h2>\n<p>Pairs that share {}% of their own tokens or of "
+            "their own compiled code. This changes no score and proves nothing: a short exercise "
+            "has "
+            "few good answers.{}</p>\n",
+            kAlikePercent, overview_.pairs.empty() ? " None were found." : "");
+        if (overview_.pairs.empty()) return;
+        body_ +=
+            "<table><tr><th>Exercise</th><th>One</th><th>The other</th><th "
+            "class=number>Alike</th><td></td></tr>\n";
+        std::size_t unlisted = 0;
+        for (const Overview::Pair& pair : overview_.pairs) {
+            if (pair.page.empty()) {
+                ++unlisted;
+                continue;
+            }
+            body_ += fmt::format(
+                "<tr><td>{}<td>{}<td>{}<td class=number>{}%<td><a href=\"{}\">side by side</a>\n",
+                report::html_text(pair.exercise->id), link(pair.first),
+                pair.second ? link(*pair.second) : "the course's solution", pair.likeness.percent(),
+                report::html_text(pair.page));
         }
         body_ += "</table>\n";
+        if (unlisted > 0)
+            body_ += "<p>grades.json has " + support::count_of(unlisted, "more pair") + ".</p>\n";
     }
 
     void add_strays() {
@@ -207,36 +187,10 @@ private:
     std::string body_;
 };
 
-std::string summary_list(const char* heading, std::vector<std::string> lines) {
-    if (lines.empty()) return "";
-    if (const std::size_t count = lines.size(); count > kMostLinesInSummary) {
-        lines.resize(kMostLinesInSummary);
-        lines.push_back(fmt::format("and {} more, on the class page", count - kMostLinesInSummary));
-    }
-    for (std::string& line : lines) std::replace(line.begin(), line.end(), '\n', ' ');
-    return fmt::format("\n{}:\n  {}\n", heading, support::join(lines, "\n  "));
-}
-
 }  // namespace
 
 std::string class_page(const Run& run, const Overview& overview) {
     return ClassPage(run, overview).html();
-}
-
-std::string class_summary(const Run& run, const Overview& overview) {
-    const auto names = [&overview](const Overview::Students& students) {
-        std::vector<std::string> lines;
-        for (const std::size_t student : students)
-            lines.push_back(who_is(overview.students[student]));
-        return lines;
-    };
-    std::vector<std::string> troubles;
-    for (const Overview::Remark& remark : overview.for_a_person)
-        troubles.push_back(who_is(overview.students[remark.student]) + ": " + remark.text);
-    return headline(run, overview) + "\n" + summary_list("For a person to decide", troubles) +
-           summary_list("Handed in nothing", names(overview.absent)) +
-           summary_list("Handed in, but not on the sheet", names(overview.unmatched)) +
-           summary_list("Files that belong to no student", overview.strays);
 }
 
 }  // namespace warpschool::classroom

@@ -1,5 +1,5 @@
 /// @file
-/// The instructor's view of a class, as a page and for the terminal.
+/// The instructor's view of a class, as a page.
 #pragma once
 
 #include <string>
@@ -9,8 +9,5 @@
 namespace warpschool::classroom {
 
 std::string class_page(const Run& run, const Overview& overview);
-
-/// The counts, and the first few of those who need a person.
-std::string class_summary(const Run& run, const Overview& overview);
 
 }  // namespace warpschool::classroom

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
+#include "classroom/results/state_file.hpp"
 #include "classroom/sheets/table.hpp"
 #include "report/html_page.hpp"
 #include "support/error.hpp"
@@ -11,8 +10,6 @@
 
 namespace warpschool::classroom {
 namespace {
-
-using Json = nlohmann::json;
 
 constexpr int kListingVersion = 1;
 constexpr const char* kGradesFile = "grades.csv";
@@ -26,24 +23,7 @@ Json score_value(std::optional<double> score) {
     return score ? Json::parse(format_score(*score)) : Json();
 }
 
-std::string one_line(const Json& value) {
-    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-Json notes_json(const std::vector<Note>& notes) {
-    Json list = Json::array();
-    for (const Note& note : notes) list.push_back({{"file", note.file}, {"text", note.text}});
-    return list;
-}
-
-Json answer_json(const Run& run, const AnswerGrade& answer) {
-    Json checks = Json::array();
-    for (const GradedCheck& check : answer.verdict.checks) {
-        checks.push_back({{"name", check.name},
-                          {"status", std::string(name_of(check.status))},
-                          {"aspect", std::string(name_of(check.aspect))},
-                          {"message", check.message}});
-    }
+Json answer_json(const AnswerGrade& answer) {
     return {{"id", answer.exercise},
             {"status", std::string(name_of(answer.status))},
             {"score", score_value(answer.score)},
@@ -51,24 +31,44 @@ Json answer_json(const Run& run, const AnswerGrade& answer) {
             {"reason", answer.reason},
             {"files", answer.candidates},
             {"copy", answer.copy},
-            {"command", run.command_for(answer)},
+            {"command", check_command(answer, answer.copy)},
             {"text", answer.verdict.text},
-            {"checks", checks}};
+            {"checks", checks_json(answer.verdict.checks)}};
 }
 
-Json student_json(const Run& run, const StudentGrade& student) {
+Json student_json(const StudentGrade& student) {
     Json answers = Json::array();
-    for (const AnswerGrade& answer : student.answers) answers.push_back(answer_json(run, answer));
+    for (const AnswerGrade& answer : student.answers) answers.push_back(answer_json(answer));
     return {{"student_id", student.id},
             {"name", student.name},
             {"status", std::string(name_of(student.status()))},
             {"score", score_value(student.score())},
             {"max_score", score_value(student.max_score())},
+            {"reason", student.reason()},
+            {"group", student.group},
             {"late", student.late},
+            {"late_penalty", score_value(student.late_penalty())},
+            {"adjustment", score_value(student.adjustment)},
+            {"set_score", score_value(student.set_score)},
+            {"comment", student.comment},
+            {"kept_mark", student.kept_mark},
+            {"flags", student.flags},
             {"feedback", feedback_path(student.id)},
-            {"repairs", notes_json(student.repairs)},
-            {"rejections", notes_json(student.rejections)},
+            {"repairs", student.repairs},
+            {"rejections", student.rejections},
             {"exercises", answers}};
+}
+
+Json pair_json(const Overview& overview, const Overview::Pair& pair) {
+    Json students = Json::array({overview.students[pair.first].id});
+    if (pair.second) students.push_back(overview.students[*pair.second].id);
+    return {{"exercise", pair.exercise->id},
+            {"students", students},
+            {"like_solution", !pair.second},
+            {"percent", pair.likeness.percent()},
+            {"tokens", pair.likeness.tokens},
+            {"compiled", pair.likeness.compiled},
+            {"page", pair.page}};
 }
 
 /// XML cannot hold these two characters even as references.
@@ -117,8 +117,7 @@ std::string junit_suite(const StudentGrade& student) {
 }  // namespace
 
 Listings::Listings(const Run& run, std::filesystem::path drafts)
-    : run_(run),
-      drafts_(std::move(drafts)),
+    : drafts_(std::move(drafts)),
       grades_(drafts_ / kGradesFile),
       repairs_(drafts_ / kRepairsFile),
       json_(drafts_ / kJsonFile),
@@ -126,11 +125,11 @@ Listings::Listings(const Run& run, std::filesystem::path drafts)
     std::vector<std::string> headings{"student_id", "name", "status", "score", "max_score", "late"};
     for (const course::SetExercise& set : run.settings.exercises)
         headings.push_back(set.exercise.id);
-    headings.insert(headings.end(), {"feedback", "reason"});
+    headings.insert(headings.end(), {"feedback", "reason", "group", "late_penalty", "comment"});
     grades_ << csv_row(headings);
     repairs_ << csv_row({"student_id", "file", "kind", "what"});
     json_ << fmt::format(R"({{"version":{},"seed":{},"title":{},"max_score":{},"students":[)",
-                         kListingVersion, run.options.seed, one_line(run.title()),
+                         kListingVersion, run.options.seed, json_text(run.title()),
                          run.settings.max_score());
     junit_ << fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"{}\">\n",
                           xml_text(run.title()));
@@ -143,31 +142,29 @@ void Listings::add(const StudentGrade& student) {
                                  score_cell(student.score()),
                                  format_score(student.max_score()),
                                  student.late.empty() ? "" : "late"};
-    std::vector<std::string> reasons;
-    for (const AnswerGrade& answer : student.answers) {
-        row.push_back(score_cell(answer.score));
-        if (!answer.reason.empty() && (reasons.empty() || reasons.back() != answer.reason))
-            reasons.push_back(answer.reason);
-    }
-    row.insert(row.end(), {feedback_path(student.id), support::join(reasons, " ")});
+    for (const AnswerGrade& answer : student.answers) row.push_back(score_cell(answer.score));
+    row.insert(row.end(), {feedback_path(student.id), student.reason(), student.group,
+                           format_score(student.late_penalty()), student.comment});
     grades_ << csv_row(row);
     for (const Note& note : student.repairs)
         repairs_ << csv_row({student.id, note.file, "repaired", note.text});
     for (const Note& note : student.rejections)
         repairs_ << csv_row({student.id, note.file, "rejected", note.text});
-    json_ << (std::exchange(empty_, false) ? "\n" : ",\n") << one_line(student_json(run_, student));
+    json_ << (std::exchange(empty_, false) ? "\n" : ",\n") << json_text(student_json(student));
     junit_ << junit_suite(student);
 }
 
-void Listings::finish() {
+void Listings::finish(const Overview& overview) {
+    json_ << "\n],\"similarity\":[";
+    for (const Overview::Pair& pair : overview.pairs)
+        json_ << (&pair == overview.pairs.data() ? "\n" : ",\n")
+              << json_text(pair_json(overview, pair));
     json_ << "\n]}\n";
     junit_ << "</testsuites>\n";
     for (std::ofstream* file : {&grades_, &repairs_, &json_, &junit_}) {
         file->close();
-        if (!*file) support::throw_errno("cannot write the results in " + run_.out.string());
+        if (!*file) support::throw_errno("cannot write the results in " + drafts_.string());
     }
-    for (const char* name : {kRepairsFile, kJsonFile, kJunitFile, kGradesFile})
-        std::filesystem::rename(drafts_ / name, run_.out / name);
 }
 
 }  // namespace warpschool::classroom

@@ -5,23 +5,21 @@
 #include <filesystem>
 #include <fstream>
 
-#include "classroom/reports/run.hpp"
+#include "classroom/reports/overview.hpp"
 
 namespace warpschool::classroom {
 
-/// Writes them a student at a time. Until finish(), those of an earlier run stay as they are.
+/// Writes them a student at a time.
 class Listings {
 public:
-    /// @param drafts A folder on the same disk as the results.
     Listings(const Run& run, std::filesystem::path drafts);
 
     void add(const StudentGrade& student);
 
     /// @throws support::Fault if anything could not be written.
-    void finish();
+    void finish(const Overview& overview);
 
 private:
-    const Run& run_;
     std::filesystem::path drafts_;
     std::ofstream grades_;
     std::ofstream repairs_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "classroom/handins/sources.hpp"
+#include "report/html_page.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -26,15 +27,18 @@ std::string Run::title() const {
     return support::join(ids, ", ");
 }
 
-std::string Run::command_for(const AnswerGrade& answer) const {
+std::string Run::without_folders(std::string text) const {
+    for (const std::string& folder : private_folders) {
+        for (const std::string& form : {folder, report::html_text(folder)})
+            text = support::replace_all(std::move(text), form, "");
+    }
+    return text;
+}
+
+std::string check_command(const AnswerGrade& answer, const std::string& file) {
     if (answer.copy.empty()) return "";
-    std::string command =
-        fmt::format("warpschool check {} --file {} --seed {} --device {}",
-                    shell_word(answer.exercise), shell_word(answer.copy), options.seed,
-                    options.device == judge::Device::Gpu ? "gpu" : "sim");
-    if (!options.profile.empty()) command += " --profile " + options.profile;
-    if (options.memory_bytes) command += fmt::format(" --memory {}", *options.memory_bytes);
-    return command;
+    return fmt::format("warpschool check {} --file {} {}", shell_word(answer.exercise),
+                       shell_word(file), answer.judged_with);
 }
 
 std::string feedback_path(const std::string& id) {

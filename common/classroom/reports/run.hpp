@@ -2,8 +2,8 @@
 /// What every report says of the run as a whole.
 #pragma once
 
-#include <filesystem>
 #include <string>
+#include <vector>
 
 #include "classroom/results/grade.hpp"
 #include "course/settings.hpp"
@@ -15,14 +15,19 @@ namespace warpschool::classroom {
 struct Run {
     const course::Settings& settings;
     const judge::Options& options;
-    std::filesystem::path out;
+    /// Those of the instructor's that a verdict may name, each with its last slash, the longest
+    /// first.
+    std::vector<std::string> private_folders;
 
     /// The assignment's title, or else its exercises.
     std::string title() const;
 
-    /// The command that repeats a verdict; empty if nothing was judged.
-    std::string command_for(const AnswerGrade& answer) const;
+    /// A verdict's text or HTML, with no folder of the instructor's in it.
+    std::string without_folders(std::string text) const;
 };
+
+/// The command that judges a file as an answer was judged; empty if nothing was.
+std::string check_command(const AnswerGrade& answer, const std::string& file);
 
 /// Where a student's page is, from the folder of results. No two ids share one, in any letter case.
 std::string feedback_path(const std::string& id);

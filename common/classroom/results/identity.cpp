@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <fstream>
 #include <set>
 
 #include "support/hash.hpp"
@@ -14,16 +13,6 @@ namespace warpschool::classroom {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Piece by piece, since programs are large.
-std::string hash_of_file(const fs::path& file) {
-    std::ifstream input(file, std::ios::binary);
-    std::string piece(65536, '\0');
-    support::Hasher hasher;
-    while (input.read(piece.data(), static_cast<std::streamsize>(piece.size())).gcount() > 0)
-        hasher.add(support::hash_of(std::string_view(piece).substr(0, input.gcount())));
-    return hasher.digest();
-}
 
 std::set<fs::path> files_in(const fs::path& folder) {
     std::set<fs::path> files;
@@ -59,11 +48,20 @@ std::string judging_identity(const toolchain::Toolchain& tools, const course::Ex
     const std::set<fs::path> checks = files_in(exercise.checks);
     hasher.add(toolchain::fingerprint_of({checks.begin(), checks.end()}, {}).content);
     for (const fs::path& file : files_in(tools.installation().helpers() / "warpschool"))
-        hasher.add(hash_of_file(file));
+        hasher.add(support::hash_of_file(file));
     for (const fs::path& file : files_in(tools.installation().libraries())) {
-        if (takes_part_in_judging(file.filename(), exercise)) hasher.add(hash_of_file(file));
+        if (takes_part_in_judging(file.filename(), exercise))
+            hasher.add(support::hash_of_file(file));
     }
     return hasher.digest();
+}
+
+std::string check_options(const judge::Options& options) {
+    std::string words = fmt::format("--seed {} --device {}", options.seed,
+                                    options.device == judge::Device::Gpu ? "gpu" : "sim");
+    if (!options.profile.empty()) words += " --profile " + options.profile;
+    if (options.memory_bytes) words += fmt::format(" --memory {}", *options.memory_bytes);
+    return words;
 }
 
 }  // namespace warpschool::classroom

@@ -13,4 +13,7 @@ namespace warpschool::classroom {
 std::string judging_identity(const toolchain::Toolchain& tools, const course::Exercise& exercise,
                              const judge::Options& options);
 
+/// The options that make `check` judge as grading does.
+std::string check_options(const judge::Options& options);
+
 }  // namespace warpschool::classroom

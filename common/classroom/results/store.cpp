@@ -3,54 +3,21 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+#include <fstream>
 
+#include "classroom/results/state_file.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
+#include "support/seed.hpp"
 
 namespace warpschool::classroom {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, file, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnswerGrade, exercise, status, max_score, reason, candidates,
-                                   copy, key)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudentGrade, id, name, late, repairs, rejections, answers)
 
 namespace {
 
 namespace fs = std::filesystem;
 
-using Json = nlohmann::json;
-
-constexpr int kStoreVersion = 1;
 constexpr const char* kRunFile = "run.json";
-
-std::string json_text(const Json& value) {
-    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-/// Null if the file is missing or damaged.
-Json read_stored(const fs::path& file) {
-    if (!fs::exists(file)) return {};
-    Json stored = Json::parse(support::read_file(file), nullptr, false);
-    if (!stored.is_object() || !stored["version"].is_number()) return {};
-    if (stored["version"] != kStoreVersion) {
-        throw support::UsageError(fmt::format(
-            "{} is in format {}, and this Warp School reads format {}. Use a newer one, or another "
-            "folder for --out.",
-            support::display_path(file), json_text(stored["version"]), kStoreVersion));
-    }
-    return stored;
-}
-
-/// @throws std::out_of_range
-template <typename Enum>
-Enum enum_named(const Json& name, Enum last) {
-    for (int value = 0; value <= static_cast<int>(last); ++value) {
-        if (name == std::string(name_of(static_cast<Enum>(value)))) return static_cast<Enum>(value);
-    }
-    throw std::out_of_range("no such name");
-}
 
 bool holds(const fs::path& folder, const Sources& sources) {
     return std::all_of(sources.begin(), sources.end(), [&](const SourceFile& source) {
@@ -62,20 +29,42 @@ bool holds(const fs::path& folder, const Sources& sources) {
 }  // namespace
 
 Store::Store(const fs::path& out)
-    : out_(fs::weakly_canonical(fs::absolute(out))), state_(out_ / "state") {
-    read_stored(state_ / kRunFile);
+    : out_(fs::weakly_canonical(fs::absolute(out))), state_(out_ / "state") {}
+
+std::string Store::cure_for_lost_seed() const {
+    std::string start;
+    std::getline(std::ifstream(out_ / "grades.json"), start);
+    const Json report = Json::parse(start + "]}", nullptr, false);
+    return fmt::format(
+        "It held the seed of these grades. Remove what is left of it, and run again with --seed "
+        "{}.",
+        report.contains("seed") ? report["seed"].dump() + ", which grades.json shows" : "N");
 }
 
 std::optional<std::uint64_t> Store::seed() const {
-    Json run = read_stored(state_ / kRunFile);
-    if (!run["seed"].is_number_unsigned()) return std::nullopt;
-    return run["seed"].get<std::uint64_t>();
+    std::optional<std::uint64_t> seed;
+    read_state(state_ / kRunFile, cure_for_lost_seed(), [&](const Json& run) {
+        if (!run.at("seed").is_number_unsigned()) throw std::out_of_range("no seed");
+        seed = run.at("seed").get<std::uint64_t>();
+    });
+    return seed;
 }
 
-void Store::remember_seed(std::uint64_t seed, bool replace) const {
-    const std::string text = json_text({{"version", kStoreVersion}, {"seed", seed}}) + "\n";
-    if (!replace && (support::write_new_file(state_ / kRunFile, text) || this->seed())) return;
-    support::write_file_atomically(state_ / kRunFile, text);
+std::uint64_t Store::settle_seed(std::optional<std::uint64_t> asked) const {
+    const bool has_verdicts = fs::exists(state_ / "verdicts");
+    const std::optional<std::uint64_t> stored = seed();
+    if (stored && asked.value_or(*stored) == *stored) return *stored;
+    if (asked) {
+        write_state(state_ / kRunFile, {{"seed", *asked}});
+        return *asked;
+    }
+    if (has_verdicts) {
+        throw support::UsageError(support::display_path(state_ / kRunFile) + " is missing. " +
+                                  cure_for_lost_seed());
+    }
+    // Of shards that start together, one draws the seed for all.
+    support::write_new_file(state_ / kRunFile, state_text({{"seed", support::draw_seed()}}));
+    return seed().value();
 }
 
 fs::path Store::keep(const Sources& sources, const fs::path& scratch) const {
@@ -101,55 +90,36 @@ fs::path Store::keep(const Sources& sources, const fs::path& scratch) const {
 }
 
 std::optional<Verdict> Store::verdict(const std::string& key) const {
-    const Json stored = read_stored(state_ / "verdicts" / (key + ".json"));
-    if (stored.is_null()) return std::nullopt;
-    try {
+    std::optional<Verdict> found;
+    read_state(state_ / "verdicts" / (key + ".json"), std::nullopt, [&](const Json& stored) {
         Verdict verdict{.status = enum_named(stored.at("status"), report::Status::Error),
+                        .checks = checks_from(stored.at("checks")),
                         .mistake = stored.at("mistake"),
                         .text = stored.at("text"),
                         .html = stored.at("html")};
         if (!stored.at("failed").is_null())
             verdict.failed = enum_named(stored.at("failed"), report::Aspect::Lesson);
-        for (const Json& check : stored.at("checks")) {
-            verdict.checks.push_back(
-                {check.at("name"), enum_named(check.at("status"), report::Status::Error),
-                 enum_named(check.at("aspect"), report::Aspect::Lesson), check.at("message")});
+        for (const std::uint64_t both : stored.value("compiled", std::vector<std::uint64_t>())) {
+            verdict.compiled.push_back(
+                {static_cast<std::uint32_t>(both), static_cast<std::uint32_t>(both >> 32U)});
         }
-        return verdict;
-    } catch (const Json::exception&) {
-        return std::nullopt;
-    } catch (const std::out_of_range&) {
-        return std::nullopt;
-    }
+        found = std::move(verdict);
+    });
+    return found;
 }
 
 void Store::put(const std::string& key, const Verdict& verdict) const {
-    Json checks = Json::array();
-    for (const GradedCheck& check : verdict.checks) {
-        checks.push_back({{"name", check.name},
-                          {"status", std::string(name_of(check.status))},
-                          {"aspect", std::string(name_of(check.aspect))},
-                          {"message", check.message}});
-    }
-    const Json stored{
-        {"version", kStoreVersion},
-        {"status", std::string(name_of(verdict.status))},
-        {"failed", verdict.failed ? Json(std::string(name_of(*verdict.failed))) : Json()},
-        {"checks", checks},
-        {"mistake", verdict.mistake},
-        {"text", verdict.text},
-        {"html", verdict.html}};
-    support::write_file_atomically(state_ / "verdicts" / (key + ".json"), json_text(stored));
-}
-
-std::string pack_student(const StudentGrade& student) {
-    std::string packed;
-    Json::to_msgpack(Json(student), packed);  // Unlike JSON, it keeps a path that is not UTF-8.
-    return packed;
-}
-
-StudentGrade unpack_student(const std::string& text) {
-    return Json::from_msgpack(text).get<StudentGrade>();
+    Json compiled = Json::array();
+    for (const Feature feature : verdict.compiled)
+        compiled.push_back(std::uint64_t{feature.line} << 32U | feature.hash);
+    write_state(state_ / "verdicts" / (key + ".json"),
+                {{"status", std::string(name_of(verdict.status))},
+                 {"failed", verdict.failed ? Json(std::string(name_of(*verdict.failed))) : Json()},
+                 {"checks", checks_json(verdict.checks)},
+                 {"mistake", verdict.mistake},
+                 {"text", verdict.text},
+                 {"html", verdict.html},
+                 {"compiled", compiled}});
 }
 
 }  // namespace warpschool::classroom

@@ -15,16 +15,17 @@ namespace warpschool::classroom {
 /// Any number of threads and processes may share one.
 class Store {
 public:
-    /// @throws support::UsageError if a later version wrote it.
     explicit Store(const std::filesystem::path& out);
 
     /// The folder for all that is not a report.
     const std::filesystem::path& state() const { return state_; }
 
-    std::optional<std::uint64_t> seed() const;
+    const std::filesystem::path& out() const { return out_; }
 
-    /// @param replace If false, a seed that is there already stays.
-    void remember_seed(std::uint64_t seed, bool replace) const;
+    /// The seed that was asked for, or else the one that the folder was last graded with, or else a
+    /// new one. It is remembered.
+    /// @throws support::UsageError if the folder had one, and has lost it.
+    std::uint64_t settle_seed(std::optional<std::uint64_t> asked) const;
 
     /// Keeps an answer in a folder of its own, which identical answers share.
     /// @param scratch A folder beside the store, for the draft.
@@ -36,12 +37,11 @@ public:
     void put(const std::string& key, const Verdict& verdict) const;
 
 private:
+    std::optional<std::uint64_t> seed() const;
+    std::string cure_for_lost_seed() const;
+
     std::filesystem::path out_;
     std::filesystem::path state_;
 };
-
-/// For parking a student on disk while the class is judged. Verdicts and scores are left out.
-std::string pack_student(const StudentGrade& student);
-StudentGrade unpack_student(const std::string& text);
 
 }  // namespace warpschool::classroom

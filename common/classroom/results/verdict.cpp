@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "course/hidden.hpp"
 #include "judge/credit.hpp"
 #include "judge/protocol/job.hpp"
 #include "report/check_view.hpp"
@@ -76,6 +77,15 @@ std::string first_mistake(const std::vector<report::CheckResult>& checks) {
     return fmt::format("fails the check {} ({})", first->name, name_of(first->aspect));
 }
 
+/// A student's own `check` lacks the case, so no seed repeats it.
+void call_hidden(report::CheckResult& check) {
+    std::vector<std::string> lines = support::split_lines(check.message);
+    std::erase_if(lines,
+                  [](const std::string& line) { return line.starts_with("To repeat these"); });
+    lines.emplace_back("This case is from a hidden check, which your copy of the checks lacks.");
+    check.message = support::join(lines, "\n");
+}
+
 bool is_small_enough_to_show(const std::filesystem::path& folder) {
     std::uintmax_t bytes = 0;
     for (const auto& file : std::filesystem::directory_iterator(folder)) bytes += file.file_size();
@@ -99,10 +109,14 @@ Verdict verdict_of(report::ExerciseResult result) {
     for (report::CheckResult& check : result.checks) {
         confine_to_folder(check, folder);
         check.message = shortened(without_folder(std::move(check.message)), kLongestMessage);
+        const bool is_hidden =
+            check.status == report::Status::Failed && course::is_hidden_name(check.file);
+        if (is_hidden) call_hidden(check);
         const std::string message =
             report::with_findings(report::harmless(check.message), check.findings, kWholeLines);
         verdict.checks.push_back({check.name, check.status, check.aspect,
-                                  shortened(without_folder(message), 2 * kLongestMessage)});
+                                  shortened(without_folder(message), 2 * kLongestMessage),
+                                  is_hidden});
     }
     verdict.mistake = first_mistake(result.checks);
     verdict.text = shortened(without_folder(report::render_checks(result.checks, kWholeLines)),

@@ -4,10 +4,9 @@
 
 #include <algorithm>
 
-#include "classroom/results/grade.hpp"
-#include "classroom/text/readings.hpp"
+#include "classroom/text/words.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
+#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace warpschool::classroom {
@@ -20,212 +19,157 @@ char decimal_mark_in(const std::string& cell) {
                                                                                         : '\0';
 }
 
-/// How much sense a way of reading a sheet makes.
-auto sense_of(const Table& table, const Roster& roster) {
-    const auto unknown =
-        std::count(roster.headings.begin(), roster.headings.end(), Heading::Unknown);
-    std::size_t even_rows = 0;
-    for (const RosterRow& student : roster.students) {
-        const std::size_t width = table.width(student.row);
-        if (width > 1 && width == table.width(roster.header.value_or(roster.students[0].row)))
-            ++even_rows;
-    }
-    return std::tuple(roster.matched(), roster.headings.size() - unknown, even_rows);
+/// Whether a cell that is not empty holds one of our values. If it does, the platform has had that
+/// one, so an earlier value that comes back was typed by a person.
+bool is_ours(const std::string& held, std::vector<std::string>& written) {
+    written.erase(written.begin(), std::find(written.begin(), written.end(), held));
+    return !written.empty();
+}
+
+void remember(const std::string& value, std::vector<std::string>& written) {
+    if (written.empty() || written.back() != value) written.push_back(value);
 }
 
 }  // namespace
 
-Gradebook::Gradebook(const std::filesystem::path& file, const std::vector<Handin>& handins,
-                     const course::Settings& settings, const std::string& column)
-    : name_(support::display_path(file)), max_score_(settings.max_score()) {
-    try {
-        read(support::read_file(file), handins);
-    } catch (const support::Fault& unreadable) {
-        throw support::UsageError(unreadable.what());
-    }
-    if (roster_.matched() == 0) {
-        throw support::UsageError(fmt::format(
-            "no row of {} has the id or the name of a hand-in, such as '{}'. Is it this class's "
-            "sheet, for this assignment?",
-            name_, handins.front().id));
-    }
-    const auto maxima = roster_.columns(Heading::Maximum);
-    maximum_column_ = maxima.empty() ? moodle_maximum() : maxima.front();
-    const auto found = column.empty() ? find_column(settings) : column_named(column);
-    if (found) column_ = *found;
-    const bool by_maximum =
-        maximum_column_ && found &&
-        (*found + 1 == *maximum_column_ || meaning_of(heading(*found)) == Heading::Grade);
-    if (!by_maximum) maximum_column_.reset();
-    decimal_mark_ = find_decimal_mark();
-    if (found) {
+Gradebook::Gradebook(Sheet sheet, const course::Settings& settings, const std::string& column,
+                     MarkLedger marks)
+    : sheet_(std::move(sheet)),
+      marks_(std::move(marks)),
+      max_score_(settings.max_score()),
+      column_(find_grade_column(sheet_, settings, column, marks_)),
+      decimal_mark_(find_decimal_mark()) {
+    if (column_.place) {
+        heading_ = sheet_.heading(*column_.place);
         read_maximum();
     } else {
         add_column(!column.empty() ? column : settings.title.empty() ? "score" : settings.title);
     }
+    if (!column_.passed_over.empty()) {
+        sheet_.notes.push_back(fmt::format(
+            "The column \"{0}\" does not seem to be this assignment's, so it was left as it is. If "
+            "it is, run again with --column \"{0}\".",
+            column_.passed_over));
+    }
+    marks_.title = settings.title;
+    if (!is_added_) marks_.column = heading_;
+}
+
+// "10.000" may be either, so the sheet's own decimal mark decides.
+std::optional<double> Gradebook::number_in(const std::string& cell) const {
+    const bool has_three_places = cell.size() > 4 && cell.find_first_of(".,") == cell.size() - 4 &&
+                                  cell[cell.size() - 4] == decimal_mark_;
+    const std::optional<double> number = number_in_cell(cell);
+    return number && has_three_places ? *number / 1000 : number;
 }
 
 void Gradebook::read_maximum() {
     const std::string cell = maximum_cell();
     if (cell.empty()) return;
-    if (!number_in_cell(cell)) {
+    const std::optional<double> maximum = number_in(cell);
+    if (!maximum) {
         throw support::UsageError(
-            fmt::format("{} gives \"{}\" the maximum '{}', which is not a plain number.", name_,
-                        heading(column_), cell));
+            fmt::format("{} gives \"{}\" the maximum '{}', which is not a plain number.",
+                        sheet_.name, heading_, cell));
     }
-    // "10.000" may be either, so the sheet's own decimal mark decides.
-    const std::string typed(support::trim(cell));
-    const bool has_three_places = typed.size() > 4 &&
-                                  typed.find_first_of(".,") == typed.size() - 4 &&
-                                  typed[typed.size() - 4] == decimal_mark_;
-    maximum_ = number_in_cell(typed).value_or(0) / (has_three_places ? 1000 : 1);
+    maximum_ = *maximum;
     if (const char mark = decimal_mark_in(cell)) decimal_mark_ = mark;
 }
 
-void Gradebook::read(const std::string& bytes, const std::vector<Handin>& handins) {
-    if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xD0\xCF\x11\xE0"))
-        throw support::UsageError(name_ + " is a workbook. Save the sheet as CSV, and give that.");
-    for (const support::Decoded& reading : readings_of(bytes)) {
-        for (const char separator : {',', ';', '\t', '|'}) {
-            if (separator != ',' && reading.text.find(separator) == std::string::npos) continue;
-            Table table(reading.text, separator);
-            Roster roster = read_roster(table, handins);
-            if (sense_of(table, roster) <= sense_of(table_, roster_)) continue;
-            table_ = std::move(table);
-            roster_ = std::move(roster);
-            saved_as_ = {"", reading.encoding, reading.marked};
-        }
-    }
-}
-
-std::string Gradebook::heading(std::size_t column) const {
-    return roster_.header ? table_.cell(*roster_.header, column) : "";
-}
-
-std::optional<std::size_t> Gradebook::column_named(const std::string& name) const {
-    std::vector<std::size_t> found;
-    const std::string wanted = comparable(name);
-    for (std::size_t column = 0; column < roster_.headings.size() && !wanted.empty(); ++column) {
-        const std::string text = heading(column);
-        if (comparable(text) == wanted || comparable(assignment_in(text)) == wanted)
-            found.push_back(column);
-    }
-    if (found.size() > 1) {
-        throw support::UsageError(
-            fmt::format("{} has both \"{}\" and \"{}\". Give --column the whole heading.", name_,
-                        heading(found[0]), heading(found[1])));
-    }
-    return found.empty() ? std::nullopt : std::optional(found.front());
-}
-
-/// In any language it is the last column that has the same number in every row.
-std::optional<std::size_t> Gradebook::moodle_maximum() const {
-    for (std::size_t column = roster_.headings.size(); roster_.from_moodle && column-- > 1;) {
-        const std::string first = table_.cell(students().front().row, column);
-        if (number_in_cell(first).value_or(0) > 0 &&
-            std::all_of(students().begin(), students().end(), [&](const RosterRow& student) {
-                return table_.cell(student.row, column) == first;
-            })) {
-            return column;
-        }
-    }
-    return std::nullopt;
-}
-
-std::optional<std::size_t> Gradebook::find_column(const course::Settings& settings) const {
-    if (roster_.from_moodle && maximum_column_ && roster_.columns(Heading::Grade).empty())
-        return *maximum_column_ - 1;
-    std::vector<std::string> names{settings.title};
-    if (settings.exercises.size() == 1)
-        names.insert(names.end(),
-                     {settings.exercises[0].exercise.id, settings.exercises[0].exercise.title});
-    for (const std::string& name : names) {
-        if (const auto column = column_named(name)) return column;
-    }
-    std::vector<std::size_t> columns = roster_.columns(Heading::Grade);
-    std::vector<std::string> headings;
-    for (std::size_t column = 0; column < roster_.headings.size(); ++column) {
-        const bool has_maximum =
-            roster_.maxima && number_in_cell(table_.cell(*roster_.maxima, column));
-        if (roster_.headings[column] != Heading::Grade &&
-            (has_maximum || !assignment_in(heading(column)).empty())) {
-            columns.push_back(column);
-        }
-    }
-    if (columns.size() <= 1) return columns.empty() ? std::nullopt : std::optional(columns[0]);
-    headings.reserve(columns.size());
-    for (const std::size_t column : columns) headings.push_back('"' + heading(column) + '"');
-    throw support::UsageError(
-        fmt::format("{} has several columns of grades: {}. Name one with --column, or a new one.",
-                    name_, support::join(headings, ", ")));
-}
-
 void Gradebook::add_column(const std::string& name) {
-    if (!support::recode(name, support::kUtf8, saved_as_.encoding)) {
+    if (!support::recode(name, support::kUtf8, sheet_.saved_as.encoding)) {
         throw support::UsageError(
             fmt::format("{} is in {}, which cannot hold the heading \"{}\". "
                         "Save it as UTF-8, or give another --column.",
-                        name_, saved_as_.encoding, name));
+                        sheet_.name, sheet_.saved_as.encoding, name));
     }
-    added_ = name;
-    const std::size_t top = roster_.header.value_or(students().front().row);
-    for (std::size_t row = top; row <= students().back().row; ++row) {
-        column_ = std::max(column_, table_.width(row));
-        if (table_.filled(row) > 0) entered_[row] = "";
+    heading_ = name;
+    is_added_ = true;
+    const Roster& roster = sheet_.roster;
+    const std::size_t top = roster.header.value_or(roster.students.front().row);
+    std::size_t column = 0;
+    for (std::size_t row = top; row <= roster.students.back().row; ++row)
+        column = std::max(column, sheet_.table.width(row));
+    for (std::size_t row = top; row <= roster.students.back().row; ++row) {
+        if (sheet_.table.filled(row) > 0) entered_[{row, column}] = "";
     }
-    if (roster_.header) entered_[top] = name;
-    if (roster_.maxima) entered_[*roster_.maxima] = format_score(max_score_);
+    if (roster.header) entered_[{top, column}] = name;
+    if (roster.maxima) entered_[{*roster.maxima, column}] = format_score(max_score_);
+    column_.place = column;
 }
 
 std::string Gradebook::maximum_cell() const {
-    for (const RosterRow& student : students()) {
-        std::string cell = maximum_column_ ? table_.cell(student.row, *maximum_column_) : "";
+    for (const RosterRow& student : sheet_.roster.students) {
+        std::string cell = column_.maximum ? sheet_.table.cell(student.row, *column_.maximum) : "";
         if (!cell.empty()) return cell;
     }
-    if (roster_.maxima) return table_.cell(*roster_.maxima, column_);
-    const std::string text = heading(column_);
+    if (sheet_.roster.maxima) return sheet_.table.cell(*sheet_.roster.maxima, *column_.place);
+    const std::string text = heading_;
     const std::size_t total = text.find_first_of("0123456789", text.find("[Total Pts:"));
     if (total == std::string::npos) return "";
     return text.substr(total, text.find_first_of(" ]", total) - total);
 }
 
 char Gradebook::find_decimal_mark() const {
-    for (std::size_t row = roster_.header.value_or(0); row < table_.height(); ++row) {
-        for (std::size_t column = 0; column < table_.width(row); ++column) {
-            if (const char mark = decimal_mark_in(table_.cell(row, column))) return mark;
+    for (std::size_t row = sheet_.roster.header.value_or(0); row < sheet_.table.height(); ++row) {
+        for (std::size_t column = 0; column < sheet_.table.width(row); ++column) {
+            if (const char mark = decimal_mark_in(sheet_.table.cell(row, column))) return mark;
         }
     }
-    return table_.separator() == ';' ? ',' : '.';
+    return sheet_.table.separator() == ';' ? ',' : '.';
 }
 
-std::string Gradebook::lateness(const RosterRow& student) const {
-    for (const std::size_t column : roster_.columns(Heading::Status)) {
-        const std::string status = table_.cell(student.row, column);
-        const std::vector<std::string> words = folded_words(status);
-        for (const char* late : {"late", "spat", "verspatet"}) {
-            if (std::find(words.begin(), words.end(), late) != words.end())
-                return "The sheet says: " + status;
-        }
+std::string Gradebook::scaled(double score) const {
+    return format_score(maximum_ > 0 && max_score_ > 0 ? score * maximum_ / max_score_ : score);
+}
+
+std::vector<std::string>& Gradebook::written_in(const RosterRow& row, const std::string& heading) {
+    return marks_.cells[column_key(heading)][row.id];
+}
+
+std::string Gradebook::enter(const RosterRow& row, const StudentGrade& student, bool overwrite) {
+    std::string cell = sheet_.table.cell(row.row, *column_.place);
+    if (is_excused(cell)) return "";
+    std::vector<std::string>& written = written_in(row, heading_);
+    if (const auto earlier = marks_.unplaced_scores.extract(student.id))
+        written.insert(written.begin(), scaled(earlier.mapped()));
+    const std::optional<double> number = number_in(cell);
+    const std::string held = number ? format_score(*number) : cell;
+    const bool may_change = is_blank(cell) || is_ours(held, written);
+
+    if (!student.score()) {
+        if (may_change && held == "0") entered_[{row.row, *column_.place}] = "";
+        return "";
     }
+    std::string mark = scaled(*student.score());
+    if (!may_change && !overwrite) return held == mark ? "" : cell;
+    remember(mark, written);
+    std::replace(mark.begin(), mark.end(), '.', decimal_mark_);
+    entered_[{row.row, *column_.place}] = mark;
     return "";
 }
 
-void Gradebook::enter(const RosterRow& student, double score) {
-    const std::string held = comparable(table_.cell(student.row, column_));
-    if (held == "ex" || held == "excused") return;
-    std::string text =
-        format_score(maximum_ > 0 && max_score_ > 0 ? score * maximum_ / max_score_ : score);
-    std::replace(text.begin(), text.end(), '.', decimal_mark_);
-    entered_[student.row] = text;
-}
-
-void Gradebook::enter_nothing(const RosterRow& student) {
-    if (table_.cell(student.row, column_).empty()) enter(student, 0);
+void Gradebook::comment(const RosterRow& row, const std::string& text) {
+    const std::vector<std::size_t> columns = sheet_.roster.columns(Heading::Comments);
+    if (columns.empty() || !sheet_.roster.from_moodle ||
+        !support::recode(text, support::kUtf8, sheet_.saved_as.encoding)) {
+        return;
+    }
+    // Moodle may hand a comment back as a paragraph, or with other white space.
+    const auto digest = [](std::string words) {
+        for (const char* tag : {"<p>", "</p>"}) words = support::replace_all(words, tag, "");
+        return support::hash_of(comparable(words)).substr(0, 16);
+    };
+    const std::string cell = sheet_.table.cell(row.row, columns.front());
+    std::vector<std::string>& written = written_in(row, sheet_.heading(columns.front()));
+    if (!cell.empty() && !is_ours(digest(cell), written)) return;
+    remember(digest(text), written);
+    entered_[{row.row, columns.front()}] = text;
 }
 
 std::string Gradebook::describe() const {
-    std::string text = added_.empty() ? fmt::format("the column \"{}\"", heading(column_))
-                                      : fmt::format("a new column, \"{}\"", added_);
+    std::string text =
+        fmt::format("{} \"{}\"", is_added_ ? "a new column," : "the column", heading_);
     if (maximum_ == 0 || maximum_ == max_score_) return text;
     return fmt::format("{}, scaled from {} points to its {}", text, format_score(max_score_),
                        format_score(maximum_));
@@ -233,7 +177,7 @@ std::string Gradebook::describe() const {
 
 std::string Gradebook::bytes() const {
     return support::encode_text(
-        {table_.with_column(column_, entered_), saved_as_.encoding, saved_as_.marked});
+        {sheet_.table.with(entered_), sheet_.saved_as.encoding, sheet_.saved_as.marked});
 }
 
 }  // namespace warpschool::classroom

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include "classroom/sheets/headings.hpp"
 #include "classroom/sheets/table.hpp"
-#include "classroom/text/readings.hpp"
-#include "support/encoding.hpp"
+#include "classroom/text/words.hpp"
+#include "support/stand_ins.hpp"
 #include "support/text.hpp"
 
 namespace warpschool::classroom {
@@ -19,22 +18,22 @@ std::string participant_number(const std::string& cell) {
     return worded ? cell.substr(start) : "";
 }
 
-/// Undoes what spreadsheets do to an id: 00123, '123, ="123", 123.0 and 1,234.
+}  // namespace
+
 std::string id_key(std::string_view cell) {
     std::string key(support::trim(support::without_stand_ins(cell)));
     if (key.starts_with("=\"") && key.ends_with('"')) key = key.substr(2, key.size() - 3);
     if (key.starts_with('\'')) key.erase(0, 1);
     std::string packed = key;
     std::erase_if(packed, [](char letter) { return letter == ' ' || letter == '\''; });
-    if (const auto number = number_in_cell(packed); number && !is_digits(key) && *number < 1e15) {
+    if (const auto number = number_in_cell(packed);
+        number && !support::is_digits(key) && *number < 1e15) {
         const auto whole = static_cast<std::int64_t>(*number);
         if (static_cast<double>(whole) == *number) key = std::to_string(whole);
     }
-    if (is_digits(key)) key.erase(0, std::min(key.find_first_not_of('0'), key.size() - 1));
+    if (support::is_digits(key)) key.erase(0, std::min(key.find_first_not_of('0'), key.size() - 1));
     return support::lower_case(key);
 }
-
-}  // namespace
 
 HandinIndex::HandinIndex(const std::vector<Handin>& handins) : handins_(handins) {
     for (std::size_t i = 0; i < handins.size(); ++i) {

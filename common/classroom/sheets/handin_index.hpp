@@ -29,6 +29,9 @@ private:
     std::map<std::string, std::set<std::size_t>> by_name_;
 };
 
+/// Undoes what spreadsheets do to an id: 00123, '123, ="123", 123.0 and 1,234.
+std::string id_key(std::string_view cell);
+
 /// "123" for Moodle's "Participant 123", in any language; empty for any other cell.
 std::string participant_in(const std::string& cell);
 

@@ -17,13 +17,14 @@ enum class Heading {
     Status,
     Grade,
     Maximum,
+    Group,
+    Comments,
+    Time,  ///< Of a push or an upload.
+    Commit,
     Other,  ///< Known, and of no use to us.
 };
 
 Heading meaning_of(std::string_view heading);
-
-/// A text as it is compared: its letters and digits, small and without accents.
-std::string comparable(std::string_view text);
 
 /// "Homework 1" for Canvas's "Homework 1 (345)" and Blackboard's "Homework 1 [Total Pts: 10] |345".
 /// Empty for a heading that is neither.

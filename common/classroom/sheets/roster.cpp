@@ -5,7 +5,8 @@
 #include <set>
 
 #include "classroom/sheets/handin_index.hpp"
-#include "classroom/text/readings.hpp"
+#include "classroom/sheets/name_parts.hpp"
+#include "classroom/text/words.hpp"
 #include "support/text.hpp"
 
 namespace warpschool::classroom {
@@ -23,7 +24,8 @@ public:
 
     Roster read() {
         find_known_header();
-        find_id_column();
+        find_participants();
+        if (!id_column_) find_id_column();
         if (id_column_) match_ids(*id_column_, false);
         const bool ids_serve = !matches_.empty();
         for (const Heading meaning : {Heading::Id, Heading::OtherId}) {
@@ -31,8 +33,11 @@ public:
         }
         find_name_columns();
         match_names(ids_serve);
+        match_parts();
         if (!roster_.header) find_unknown_header();
+        find_moodle_groups();
         list_students();
+        roster_.id_column = id_column_;
         return std::move(roster_);
     }
 
@@ -51,7 +56,7 @@ private:
                 // "Student" may also be someone's role, and "Mark" someone's name.
                 if (index_.with_id(cell) && table_.filled(row) > 1 && best.first > 0) return;
                 if (headings[column] != Heading::Unknown && headings[column] != Heading::Maximum &&
-                    headings[column] != Heading::Grade) {
+                    headings[column] != Heading::Grade && headings[column] != Heading::Time) {
                     ++known;
                 }
             }
@@ -59,6 +64,44 @@ private:
             best = {known, table_.filled(row)};
             roster_.header = row;
             roster_.headings = std::move(headings);
+        }
+    }
+
+    bool has_moodle_handins() const {
+        return std::any_of(handins_.begin(), handins_.end(), [](const Handin& handin) {
+            return handin.platform == Platform::Moodle;
+        });
+    }
+
+    /// Moodle's worksheet is known by its first column, as the ids of group work are not in it.
+    void find_participants() {
+        const std::vector<std::size_t> ids = roster_.columns(Heading::Id);
+        const std::size_t column = ids.empty() ? 0 : ids.front();
+        if (ids.empty() && (width_ < 3 || roster_.headings[0] != Heading::Unknown)) return;
+        std::size_t row = first_row();
+        while (row < table_.height() &&
+               (table_.filled(row) < 3 || participant_in(table_.cell(row, column)).empty()))
+            ++row;
+        if (row == 0 || row == table_.height() || !has_moodle_handins()) return;
+        id_column_ = column;
+        roster_.from_moodle = true;
+        if (roster_.header) return;
+        roster_.header = row - 1;
+        while (*roster_.header > 0 && table_.filled(*roster_.header) == 0) --*roster_.header;
+        roster_.headings[0] = Heading::Id;
+        roster_.headings[1] = Heading::Name;
+    }
+
+    /// In another language, Group is the column that has the names of the folders.
+    void find_moodle_groups() {
+        if (!roster_.from_moodle || !roster_.columns(Heading::Group).empty()) return;
+        for (const std::size_t column : roster_.columns(Heading::Unknown)) {
+            if (std::count(name_columns_.begin(), name_columns_.end(), column) > 0) continue;
+            for (std::size_t row = first_row(); row < table_.height(); ++row) {
+                if (!index_.with_name(comparable(table_.cell(row, column)))) continue;
+                roster_.headings[column] = Heading::Group;
+                return;
+            }
         }
     }
 
@@ -148,6 +191,60 @@ private:
         }
     }
 
+    std::vector<std::size_t> alias_columns() const {
+        std::vector<std::size_t> columns = roster_.columns(Heading::Id);
+        for (const std::size_t column : roster_.columns(Heading::OtherId))
+            columns.push_back(column);
+        if (id_column_ && std::count(columns.begin(), columns.end(), *id_column_) == 0)
+            columns.push_back(*id_column_);
+        return columns;
+    }
+
+    std::vector<std::string> cells_in(std::size_t row,
+                                      const std::vector<std::size_t>& columns) const {
+        std::vector<std::string> cells;
+        for (const std::size_t column : columns) {
+            if (!table_.cell(row, column).empty()) cells.push_back(table_.cell(row, column));
+        }
+        return cells;
+    }
+
+    /// By row, the hand-ins that are still open and have one of its cells in their names.
+    std::multimap<std::size_t, std::size_t> claims_in(
+        const std::vector<std::size_t>& columns) const {
+        std::set<std::size_t> matched;
+        for (const auto& [row, handin] : matches_) matched.insert(handin);
+        std::vector<std::size_t> open;
+        std::vector<std::string> names;
+        for (std::size_t handin = 0; handin < handins_.size(); ++handin) {
+            if (matched.contains(handin) || handins_[handin].platform != Platform::None) continue;
+            open.push_back(handin);
+            names.push_back(handins_[handin].id);
+        }
+        std::vector<Keys> rows;
+        for (std::size_t row = first_row(); row < table_.height() && !open.empty(); ++row)
+            rows.push_back({cells_in(row, columns), name_in(row)});
+        std::multimap<std::size_t, std::size_t> claims;
+        for (const auto& [name, row] : owners_of(names, rows))
+            claims.emplace(first_row() + row, open[name]);
+        return claims;
+    }
+
+    void match_parts() {
+        const bool has_ids = !alias_columns().empty();
+        std::multimap<std::size_t, std::size_t> claims = claims_in(alias_columns());
+        for (std::size_t column = 0; !has_ids && column < width_; ++column) {
+            if (roster_.headings[column] != Heading::Unknown) continue;
+            if (auto found = claims_in({column}); found.size() > claims.size()) {
+                claims = std::move(found);
+                id_column_ = column;
+            }
+        }
+        for (const auto& [row, handin] : claims) {
+            if (claims.count(row) == 1) matches_.emplace(row, handin);
+        }
+    }
+
     /// The first row above the students that is as full as theirs and has no number for an id.
     void find_unknown_header() {
         if (matches_.empty() || width_ == 1) return;
@@ -182,9 +279,10 @@ private:
     bool is_student(std::size_t row, const RosterRow& student) const {
         if (student.handin) return true;
         if (student.name == "Student, Test") return false;  // Canvas's own.
-        if (id_column_ && is_digits(table_.cell(row, *id_column_))) return true;
-        if (table_.filled(row) < std::min<std::size_t>(table_.filled(matches_.begin()->first), 2))
-            return false;
+        if (id_column_ && support::is_digits(table_.cell(row, *id_column_))) return true;
+        const std::size_t model =
+            matches_.empty() ? roster_.header.value_or(0) : matches_.begin()->first;
+        if (table_.filled(row) < std::min<std::size_t>(table_.filled(model), 2)) return false;
         if (roster_.header && table_.cell(row, 0) == table_.cell(*roster_.header, 0) &&
             table_.cell(row, 1) == table_.cell(*roster_.header, 1)) {
             return false;
@@ -196,24 +294,20 @@ private:
     }
 
     void list_students() {
-        if (matches_.empty()) return;
-        for (const Heading meaning : {Heading::Id, Heading::OtherId}) {
-            if (!id_column_ && !roster_.columns(meaning).empty())
-                id_column_ = roster_.columns(meaning).front();
+        const std::vector<std::size_t> aliases = alias_columns();
+        if (!id_column_ && !aliases.empty()) id_column_ = aliases.front();
+        if (!id_column_ && name_columns_.empty()) id_column_ = 0;
+        if (id_column_ && !matches_.empty()) {
+            const auto [row, handin] = *matches_.begin();
+            const std::string number = participant_in(table_.cell(row, *id_column_));
+            roster_.from_moodle = roster_.from_moodle || number == handins_[handin].id;
         }
-        const std::string sample =
-            id_column_ ? table_.cell(matches_.begin()->first, *id_column_) : "";
-        const Handin& sampled = handins_[matches_.begin()->second];
-        const std::string number = participant_in(sample);
-        roster_.from_moodle =
-            !number.empty() && (number == sampled.id || sampled.platform == Platform::Moodle);
-
         for (std::size_t row = first_row(); row < table_.height(); ++row) {
             if (gives_maxima(row)) {
                 roster_.maxima = row;
                 continue;
             }
-            RosterRow student{row, "", name_in(row)};
+            RosterRow student{row, "", name_in(row), cells_in(row, aliases)};
             student.id = id_column_ ? table_.cell(row, *id_column_) : student.name;
             if (roster_.from_moodle) student.id = participant_in(student.id);
             if (const auto match = matches_.find(row); match != matches_.end())

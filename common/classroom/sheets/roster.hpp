@@ -17,6 +17,7 @@ struct RosterRow {
     std::size_t row = 0;
     std::string id;  ///< Without Moodle's "Participant".
     std::string name;
+    std::vector<std::string> aliases{};   ///< Every id, login and address in the row.
     std::optional<std::size_t> handin{};  ///< An index into the hand-ins.
 };
 
@@ -25,7 +26,8 @@ struct Roster {
     std::optional<std::size_t> header{};  ///< The row of headings.
     std::vector<Heading> headings{};      ///< One for each column.
     std::optional<std::size_t> maxima{};  ///< Canvas's row "Points Possible".
-    bool from_moodle = false;             ///< Its ids read "Participant 123".
+    std::optional<std::size_t> id_column{};
+    bool from_moodle = false;  ///< Its ids read "Participant 123".
     std::vector<RosterRow> students{};
 
     /// The columns that have a meaning.
@@ -35,8 +37,8 @@ struct Roster {
     std::size_t matched() const;
 };
 
-/// Matches by the column that holds the hand-ins' ids, whatever its language, and then by names
-/// that only one student has.
+/// Matches by the column that holds the hand-ins' ids, whatever its language, then by names that
+/// only one student has, and last by an id inside a folder's name.
 Roster read_roster(const Table& table, const std::vector<Handin>& handins);
 
 }  // namespace warpschool::classroom

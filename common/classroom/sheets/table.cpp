@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "report/style.hpp"
 #include "support/text.hpp"
 
 namespace warpschool::classroom {
@@ -87,15 +88,21 @@ std::size_t Table::filled(std::size_t row) const {
     return count;
 }
 
-std::string Table::with_column(std::size_t column,
-                               const std::map<std::size_t, std::string>& values) const {
+std::string Table::with(const Changes& changes) const {
     std::string text;
     std::size_t copied = 0;
-    for (const auto& [row, value] : values) {
+    std::pair<std::size_t, std::size_t> lengthened{0, 0};  // A row, and the width that it has now.
+    for (const auto& [place, value] : changes) {
+        const auto [row, column] = place;
         const bool present = column < width(row);
         const std::size_t start = present ? rows_[row][column] : rows_[row].back() - 1;
         text.append(text_, copied, start - copied);
-        if (!present) text.append(column + 1 - width(row), separator_);
+        if (!present) {
+            const std::size_t had =
+                std::max(width(row), lengthened.first == row ? lengthened.second : 0);
+            text.append(column + 1 - had, separator_);
+            lengthened = {row, column + 1};
+        }
         const bool quoted = raw(row, column).starts_with('"') || needs_quotes(value, separator_);
         text += quoted ? in_quotes(value) : value;
         copied = start + raw(row, column).size();
@@ -124,7 +131,7 @@ std::optional<double> number_in_cell(std::string_view cell) {
 std::string csv_row(const std::vector<std::string>& cells) {
     std::vector<std::string> written;
     for (const std::string& cell : cells) {
-        const std::string safe = defused(cell);
+        const std::string safe = defused(report::harmless(cell));
         written.push_back(needs_quotes(safe, ',') ? in_quotes(safe) : safe);
     }
     return support::join(written, ",") + "\n";

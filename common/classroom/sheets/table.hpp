@@ -25,9 +25,11 @@ public:
     /// How many of a row's cells are not empty.
     std::size_t filled(std::size_t row) const;
 
-    /// The text with new values, by row, in one column. Rows that are too short are lengthened.
-    std::string with_column(std::size_t column,
-                            const std::map<std::size_t, std::string>& values) const;
+    /// New values, by row and column.
+    using Changes = std::map<std::pair<std::size_t, std::size_t>, std::string>;
+
+    /// The text with those values. Rows that are too short are lengthened.
+    std::string with(const Changes& changes) const;
 
 private:
     std::size_t end_of_cell(std::size_t start) const;
@@ -42,7 +44,8 @@ private:
 /// A number as any country writes it: "100", "7,5", "1.000,00".
 std::optional<double> number_in_cell(std::string_view cell);
 
-/// A row of our own CSV files, with its line end. No cell of it is a formula in a spreadsheet.
+/// A row of our own CSV files, with its line end. No cell of it is a formula in a spreadsheet,
+/// or holds a terminal's control characters.
 std::string csv_row(const std::vector<std::string>& cells);
 
 }  // namespace warpschool::classroom

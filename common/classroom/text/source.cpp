@@ -3,84 +3,107 @@
 #include <algorithm>
 #include <optional>
 
-#include "classroom/text/readings.hpp"
-#include "classroom/text/tokens.hpp"
+#include "classroom/text/reading.hpp"
+#include "support/stand_ins.hpp"
 #include "support/text.hpp"
+#include "support/tokens.hpp"
 
 namespace warpschool::classroom {
 namespace {
 
-/// A reading, mended, and how much in it suggests that it is the wrong one.
-struct SourceAttempt {
-    MendedSource source;
-    std::size_t oddities = 0;
-};
+using support::Token;
 
-/// In GBK, Big5 and Shift JIS a character may end in the byte of a backslash. Read as any other
-/// encoding, a comment that ends in one swallows the next line.
-bool swallows_a_line(std::string_view comment) {
-    const std::size_t joint = comment.find("\\\n");
-    return joint != std::string_view::npos && (comment[joint - 1] & 0x80) != 0;
-}
+class SourceMender {
+public:
+    MendedSource mend(std::string_view bytes, const std::string& encoding) {
+        const std::optional<support::Decoded> reading = read_text(bytes, encoding);
+        is_legacy_ = !reading || !reading->encoding.starts_with("UTF-");
+        if (reading && reading->encoding != support::kUtf8)
+            note("converted from " + reading->encoding);
+        if (reading && reading->marked) note("removed the byte-order mark");
+        // The compiler takes any bytes in a comment, so a file that cannot be read is tried too.
+        const std::string_view saved = reading ? reading->text : bytes;
+        const std::string lines = support::with_plain_line_ends(saved);
+        if (lines != saved) note("converted CRLF or CR line ends");
+        // In strings too, which may be inline PTX.
+        const std::string plain = support::replace_all(lines, "\u00A0", " ");
+        if (plain != lines) note("replaced non-breaking spaces");
 
-SourceAttempt mend_reading(const support::Decoded& reading) {
-    SourceAttempt attempt;
-    auto& [text, repairs] = attempt.source;
-    if (reading.encoding != support::kUtf8) repairs.push_back("converted from " + reading.encoding);
-    if (reading.marked) repairs.emplace_back("removed the byte-order mark");
-    const std::string lines = support::with_plain_line_ends(reading.text);
-    if (lines != reading.text) repairs.emplace_back("converted CRLF or CR line ends");
-    // In strings too, which may be inline PTX.
-    const std::string plain = support::replace_all(lines, "\u00A0", " ");
-    if (plain != lines) repairs.emplace_back("replaced non-breaking spaces");
-
-    for (std::string_view rest = plain; !rest.empty();) {
-        const Token token = take_token(rest);
-        const bool foreign = token.kind == Token::Kind::Foreign;
-        if (const auto* stand_in = foreign ? support::stand_in_at(token.text) : nullptr) {
-            text += stand_in->meant;
-            const std::string repair =
-                std::string(stand_in->meant.empty() ? "removed " : "replaced ") + stand_in->kind;
-            if (std::find(repairs.begin(), repairs.end(), repair) == repairs.end())
-                repairs.push_back(repair);
-            continue;
+        for (rest_ = plain; !rest_.empty();) mend_token();
+        if (is_legacy_ && has_foreign_code_) {
+            source_.doubt = reading ? "it was read as " + reading->encoding +
+                                          ". If that is wrong, name its encoding with --encoding"
+                                    : why_unreadable(encoding);
         }
-        text += token.text;
-        if (foreign || token.kind == Token::Kind::Unclosed ||
-            (token.kind == Token::Kind::Comment && swallows_a_line(token.text))) {
-            ++attempt.oddities;
+        return std::move(source_);
+    }
+
+private:
+    void note(const std::string& repair) {
+        std::vector<std::string>& repairs = source_.repairs;
+        if (std::find(repairs.begin(), repairs.end(), repair) == repairs.end())
+            repairs.push_back(repair);
+    }
+
+    void replace(const support::StandIn& stand_in) {
+        source_.text += stand_in.meant;
+        note(std::string(stand_in.meant.empty() ? "removed " : "replaced ") + stand_in.kind);
+    }
+
+    void mend_token() {
+        const std::string_view start = rest_;
+        const Token token = support::take_token(rest_);
+        const auto stand_in = support::stand_in_at(token.text);
+        if (token.kind == Token::Kind::Foreign && stand_in) {
+            replace(*stand_in);
+            if (stand_in->meant == "\"") finish_string();
+        } else if (token.kind == Token::Kind::Unclosed && token.text[0] == '"') {
+            source_.text += '"';
+            rest_ = start.substr(1);
+            finish_string();
+        } else if (const std::size_t end = false_line_joint(token); end != std::string::npos) {
+            source_.text += token.text.substr(0, end);
+            rest_ = start.substr(end + 1);
+        } else {
+            source_.text += token.text;
+            has_foreign_code_ = has_foreign_code_ || token.kind == Token::Kind::Foreign;
         }
     }
-    return attempt;
-}
 
-/// For a file that was edited on two machines, or had a line appended by a shell.
-std::vector<support::Decoded> patchwork_readings(std::string_view bytes) {
-    std::vector<support::Decoded> readings;
-    if (auto whole = support::decode_unicode(bytes.substr(0, bytes.size() - 1));
-        whole && whole->marked)
-        readings.push_back(std::move(*whole));
-    std::vector<std::string> lines = support::split(bytes, '\n');
-    for (std::string& line : lines) line = support::decode_text(line).text;
-    readings.push_back({support::join(lines, "\n"), "a mixture of encodings"});
-    return readings;
-}
+    /// Copies the rest of a string that a curly quote opens or closes, with its text as it is.
+    void finish_string() {
+        while (!rest_.empty() && rest_[0] != '\n') {
+            if (const auto quote = support::stand_in_at(rest_); quote && quote->meant == "\"") {
+                rest_.remove_prefix(quote->character.size());
+                return replace(*quote);
+            }
+            const std::string_view piece = rest_.substr(0, rest_[0] == '\\' ? 2 : 1);
+            source_.text += piece;
+            rest_.remove_prefix(piece.size());
+            if (piece == "\"") return;
+        }
+    }
+
+    /// In GBK, Big5 and Shift JIS a character may end in the byte of a backslash. Read as any other
+    /// encoding, a comment that ends in one would swallow the next line.
+    std::size_t false_line_joint(const Token& token) const {
+        if (!is_legacy_ || !token.text.starts_with("//")) return std::string::npos;
+        const std::size_t joint = token.text.find("\\\n");
+        return joint != std::string::npos && (token.text[joint - 1] & 0x80) != 0
+                   ? joint
+                   : std::string::npos;
+    }
+
+    MendedSource source_;
+    std::string_view rest_;
+    bool is_legacy_ = false;
+    bool has_foreign_code_ = false;
+};
 
 }  // namespace
 
-MendedSource mend_source(std::string_view bytes) {
-    std::optional<SourceAttempt> best;
-    const auto consider = [&best](const std::vector<support::Decoded>& readings) {
-        for (const support::Decoded& reading : readings) {
-            if (best && best->oddities == 0) return;
-            SourceAttempt attempt = mend_reading(reading);
-            if (!best || attempt.oddities < best->oddities) best = std::move(attempt);
-        }
-    };
-    const std::vector<support::Decoded> readings = readings_of(bytes);
-    consider(readings);
-    if (readings.size() > 1 && best->oddities > 0) consider(patchwork_readings(bytes));
-    return std::move(best->source);
+MendedSource mend_source(std::string_view bytes, const std::string& encoding) {
+    return SourceMender().mend(bytes, encoding);
 }
 
 }  // namespace warpschool::classroom

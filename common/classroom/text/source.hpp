@@ -12,9 +12,11 @@ namespace warpschool::classroom {
 struct MendedSource {
     std::string text;
     std::vector<std::string> repairs;  ///< What was done, such as "converted from UTF-16LE".
+    std::string doubt;                 ///< Why its code may have been misread; empty if it was not.
 };
 
 /// In comments and strings, the only stand-in that is replaced is the non-breaking space.
-MendedSource mend_source(std::string_view bytes);
+/// @param encoding As for read_text().
+MendedSource mend_source(std::string_view bytes, const std::string& encoding = {});
 
 }  // namespace warpschool::classroom

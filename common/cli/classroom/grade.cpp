@@ -10,6 +10,7 @@
 #include "cli/classroom/options.hpp"
 #include "cli/classroom_part.hpp"
 #include "cli/console.hpp"
+#include "support/encoding.hpp"
 #include "support/replace_process.hpp"
 #include "support/text.hpp"
 #include "toolchain/maths_libraries.hpp"
@@ -45,7 +46,11 @@ std::optional<classroom::Shard> chosen_shard(const Arguments& arguments) {
 
 classroom::ClassRequest class_request(const Arguments& arguments) {
     classroom::ClassRequest request{.handins = arguments.operands.front(),
-                                    .column = arguments.value_of("--column").value_or("")};
+                                    .column = arguments.value_of("--column").value_or(""),
+                                    .only = listed_for(arguments, "--only"),
+                                    .overwrite = listed_for(arguments, "--overwrite"),
+                                    .forget = listed_for(arguments, "--forget")};
+    if (arguments.own.contains("--choose")) request.choices = arguments.own.at("--choose");
     if (!fs::exists(request.handins))
         throw UsageError("there is no '" + request.handins.string() + "'.");
     for (const char* option : {"--gradebook", "--roster"}) {
@@ -56,6 +61,14 @@ classroom::ClassRequest class_request(const Arguments& arguments) {
     if (!request.gradebook && !request.column.empty())
         throw UsageError("--column needs a sheet, from --gradebook or --roster.");
     return request;
+}
+
+std::string chosen_encoding(const Arguments& arguments) {
+    std::string encoding = arguments.value_of("--encoding").value_or("");
+    if (!encoding.empty() && !support::recode("", encoding))
+        throw UsageError("--encoding '" + encoding +
+                         "' is not known. `iconv -l` lists those that are.");
+    return encoding;
 }
 
 fs::path results_folder(const Arguments& arguments, const fs::path& handins) {
@@ -116,6 +129,7 @@ void judge_on_slurm(const Arguments& arguments, const classroom::Grading& gradin
 }  // namespace
 
 support::ExitStatus grade_handins(const Arguments& arguments) {
+    const std::string encoding = chosen_encoding(arguments);
     const course::Course course = open_course(arguments);
     const course::Settings settings = chosen_settings(course, arguments);
     classroom::ClassRequest request = class_request(arguments);
@@ -137,16 +151,16 @@ support::ExitStatus grade_handins(const Arguments& arguments) {
                                .settings = settings,
                                .options = judging_options(arguments),
                                .out = out,
-                               .jobs = jobs ? count_for("--jobs", *jobs, 1) : default_jobs()};
+                               .jobs = jobs ? count_for("--jobs", *jobs, 1) : default_jobs(),
+                               .encoding = encoding};
     grading.options.seed =
-        classroom::settle_seed(out, arguments.seed ? arguments.seed : settings.seed);
-    if (arguments.own.contains("--choose")) grading.choices = arguments.own.at("--choose");
+        classroom::open_results(out, settings, arguments.seed ? arguments.seed : settings.seed);
     if (!on_slurm) tell_of(*confined.sandbox(), grading.jobs);
 
     Activity activity("starting");
     grading.on_progress = [&activity](const std::string& step) { activity.set_step(step); };
     if (shard) {
-        const std::size_t errors = classroom::grade_shard(grading, request.handins, *shard);
+        const std::size_t errors = classroom::grade_shard(grading, request, *shard);
         return errors == 0 ? support::ExitStatus::Passed : support::ExitStatus::Fault;
     }
     if (on_slurm) request.judge_elsewhere = [&] { judge_on_slurm(arguments, grading, activity); };

@@ -120,7 +120,7 @@ void fields(Archive& archive, report::Picture& value) {
 template <typename Archive>
 void fields(Archive& archive, report::CheckResult& value) {
     archive(value.name, value.status, value.message, value.findings, value.aspect, value.lines,
-            value.picture, value.timelines, value.streams);
+            value.picture, value.timelines, value.streams, value.file);
 }
 template <typename Archive>
 void fields(Archive& archive, trace::Counters& value) {

@@ -55,6 +55,7 @@ struct Execution {
 struct Call {
     Request request;
     Execution execution;
+    std::string check_file{};  ///< The name of the file whose check first made it.
 
     /// What came back. The function must have returned.
     const protocol::CallReply& reply() const;

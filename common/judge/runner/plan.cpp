@@ -22,6 +22,7 @@ struct Step {
     Aspect aspect;
     Needs needs;
     std::function<void(Session&)> run;
+    std::string file{};
 };
 
 bool passes_arrays(Session& session) {
@@ -39,13 +40,14 @@ std::vector<Step> make_plan(Session& session, const std::vector<Test>& tests) {
     const auto add_tests = [&](std::optional<Aspect> aspect, Needs needs) {
         for (const Test& test : tests) {
             if (test.aspect == aspect) {
-                plan.push_back(
-                    {test.name, aspect.value_or(Aspect::Right), needs, [&test](Session& running) {
-                         if (test.aspect != Aspect::Right) {
-                             running.vet_further_calls();
-                         }
-                         run_test(test);
-                     }});
+                plan.push_back({test.name, aspect.value_or(Aspect::Right), needs,
+                                [&test](Session& running) {
+                                    if (test.aspect != Aspect::Right) {
+                                        running.vet_further_calls();
+                                    }
+                                    run_test(test);
+                                },
+                                test.file});
             }
         }
     };
@@ -120,7 +122,7 @@ std::string obstacle(const Step& step, const protocol::Job& job,
 }
 
 CheckResult run_step(Session& session, const Step& step, const std::vector<CheckResult>& done) {
-    session.begin_check(step.name, step.aspect);
+    session.begin_check(step.name, step.aspect, step.file);
     try {
         if (const std::string reason = obstacle(step, session.job(), done); !reason.empty()) {
             session.stop(Status::NotMeasured, "Not run: " + reason + ".");

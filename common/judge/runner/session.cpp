@@ -126,7 +126,8 @@ CallPointer Session::call(const std::string& function, const checks::Conditions&
         }
         Execution execution = execute(request, Kernels::Run);
         hung_ = execution.hung;
-        known = std::make_shared<const Call>(Call{std::move(request), std::move(execution)});
+        known = std::make_shared<const Call>(
+            Call{std::move(request), std::move(execution), check_.file});
         calls_.push_back(known);
     }
     subject_ = known;
@@ -250,8 +251,8 @@ void Session::fail_if(const std::string& complaint) {
     }
 }
 
-void Session::begin_check(std::string name, report::Aspect aspect) {
-    check_ = {.name = std::move(name), .aspect = aspect};
+void Session::begin_check(std::string name, report::Aspect aspect, std::string file) {
+    check_ = {.name = std::move(name), .aspect = aspect, .file = std::move(file)};
     subject_ = introduced_ = illustrated_ = nullptr;
 }
 
@@ -262,6 +263,7 @@ report::CheckResult Session::end_check() {
                 fmt::format("\nThe likely cause is under {}.", protocol::kFaultsCheck);
         }
         check_.message += fmt::format("\nTo repeat these inputs: --seed {}", job_.seed);
+        if (check_.file.empty()) check_.file = introduced_->check_file;
     }
     if (check_.status != Status::Failed) {
         check_.picture.reset();

@@ -66,7 +66,8 @@ public:
 
     /// @name The check that is running
     /// @{
-    void begin_check(std::string name, report::Aspect aspect);
+    /// @param file The name of the file that holds it; empty for a standard check.
+    void begin_check(std::string name, report::Aspect aspect, std::string file);
     report::CheckResult end_check();
     bool passing() const { return check_.status == report::Status::Passed; }
     /// Sets the call that the next complaint is about.

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <cctype>
+#include <filesystem>
 
 #include "judge/checks/matchers.hpp"
 #include "support/text.hpp"
@@ -84,8 +85,8 @@ std::vector<Test> load_tests(Session& session) {
         const testing::TestSuite& suite = *all.GetTestSuite(i);
         for (int k = 0; k < suite.total_test_count(); ++k) {
             const std::string name = suite.GetTestInfo(k)->name();
-            tests.push_back(
-                {kebab_case(name), suite.name() + ("." + name), aspect_of(suite.name())});
+            tests.push_back({kebab_case(name), suite.name() + ("." + name), aspect_of(suite.name()),
+                             std::filesystem::path(suite.GetTestInfo(k)->file()).filename()});
         }
     }
     return tests;

@@ -14,6 +14,7 @@ struct Test {
     std::string name;                      ///< The check's: "adds-vectors" for AddsVectors.
     std::string filter;                    ///< GoogleTest's.
     std::optional<report::Aspect> aspect;  ///< None for a benchmark.
+    std::string file;                      ///< The name of the source that holds it.
 };
 
 /// Loads the exercise's checks, and routes their failures to the session.

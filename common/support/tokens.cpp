@@ -1,10 +1,10 @@
-#include "classroom/text/tokens.hpp"
+#include "support/tokens.hpp"
 
 #include <cctype>
 #include <string>
 #include <utility>
 
-namespace warpschool::classroom {
+namespace warpschool::support {
 namespace {
 
 using TokenExtent = std::pair<Token::Kind, std::size_t>;
@@ -62,6 +62,24 @@ TokenExtent first_token(std::string_view source) {
     return {Token::Kind::Foreign, end};
 }
 
+/// Takes tokens up to and with the bracket that closes one which is open already.
+void skip_brackets(std::string_view& source, std::string_view open, std::string_view close) {
+    for (int depth = 1; depth > 0 && !source.empty();) {
+        const std::string_view text = take_code_token(source).text;
+        if (text == open) ++depth;
+        if (text == close) --depth;
+    }
+}
+
+/// Just after a function's name: takes all up to its body's first brace, if it has a body.
+bool enter_body(std::string_view& source) {
+    if (take_code_token(source).text != "(") return false;
+    skip_brackets(source, "(", ")");
+    Token next = take_code_token(source);
+    if (next.text == "noexcept" || next.text == "try") next = take_code_token(source);
+    return next.text == "{";
+}
+
 }  // namespace
 
 Token take_token(std::string_view& source) {
@@ -81,17 +99,26 @@ Token take_code_token(std::string_view& source) {
 
 bool defines_function(std::string_view source, std::string_view name) {
     while (!source.empty()) {
-        if (take_code_token(source).text != name || take_code_token(source).text != "(") continue;
-        for (int depth = 1; depth > 0 && !source.empty();) {
-            const std::string_view text = take_code_token(source).text;
-            if (text == "(") ++depth;
-            if (text == ")") --depth;
-        }
-        Token next = take_code_token(source);
-        if (next.text == "noexcept" || next.text == "try") next = take_code_token(source);
-        if (next.text == "{") return true;
+        if (take_code_token(source).text == name && enter_body(source)) return true;
     }
     return false;
 }
 
-}  // namespace warpschool::classroom
+std::string bare_code(std::string_view source) {
+    std::string code;
+    std::size_t before_last = 0;
+    for (Token token = take_code_token(source); !token.text.empty();
+         token = take_code_token(source)) {
+        if (std::string_view rest = source; token.text == "main" && enter_body(rest)) {
+            skip_brackets(rest, "{", "}");
+            source = rest;
+            code.resize(before_last);  // Its `int`.
+        } else if (token.kind != Token::Kind::Foreign) {
+            before_last = code.size();
+            code.append(token.text) += ' ';
+        }
+    }
+    return code;
+}
+
+}  // namespace warpschool::support

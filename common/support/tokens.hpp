@@ -2,9 +2,10 @@
 /// Splits C++ into tokens, well enough to tell code from comments and strings.
 #pragma once
 
+#include <string>
 #include <string_view>
 
-namespace warpschool::classroom {
+namespace warpschool::support {
 
 /// A piece of source text.
 struct Token {
@@ -32,4 +33,7 @@ Token take_code_token(std::string_view& source);
 /// Whether a source has a body for a function of that name.
 bool defines_function(std::string_view source, std::string_view name);
 
-}  // namespace warpschool::classroom
+/// What the checks can see of a source: its tokens, without comments, layout and `main`.
+std::string bare_code(std::string_view source);
+
+}  // namespace warpschool::support

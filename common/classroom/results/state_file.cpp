@@ -1,0 +1,72 @@
+#include "classroom/results/state_file.hpp"
+
+#include <fmt/core.h>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+
+namespace warpschool::classroom {
+namespace {
+
+constexpr int kStateVersion = 1;
+
+}  // namespace
+
+std::string json_text(const Json& value) {
+    return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string state_text(Json object) {
+    object["version"] = kStateVersion;
+    return json_text(object) + "\n";
+}
+
+void write_state(const std::filesystem::path& file, Json object) {
+    support::write_file_atomically(file, state_text(std::move(object)));
+}
+
+void read_state(const std::filesystem::path& file, const std::optional<std::string>& cure,
+                const std::function<void(const Json&)>& take) {
+    if (!std::filesystem::exists(file)) return;
+    const auto report_damage = [&] {
+        if (cure) throw support::UsageError(support::display_path(file) + " is damaged. " + *cure);
+    };
+    try {
+        const Json stored = Json::parse(support::read_file(file));
+        if (const int version = stored.at("version"); version != kStateVersion) {
+            throw support::UsageError(fmt::format(
+                "{} is in format {}, and this Warp School reads format {}. Use a newer one, or "
+                "another folder for --out.",
+                support::display_path(file), version, kStateVersion));
+        }
+        take(stored);
+    } catch (const Json::exception&) {
+        report_damage();
+    } catch (const std::out_of_range&) {
+        report_damage();
+    }
+}
+
+Json checks_json(const std::vector<GradedCheck>& checks) {
+    Json list = Json::array();
+    for (const GradedCheck& check : checks) {
+        list.push_back({{"name", check.name},
+                        {"status", std::string(name_of(check.status))},
+                        {"aspect", std::string(name_of(check.aspect))},
+                        {"message", check.message},
+                        {"hidden", check.is_hidden}});
+    }
+    return list;
+}
+
+std::vector<GradedCheck> checks_from(const Json& list) {
+    std::vector<GradedCheck> checks;
+    for (const Json& check : list) {
+        checks.push_back({check.at("name"), enum_named(check.at("status"), report::Status::Error),
+                          enum_named(check.at("aspect"), report::Aspect::Lesson),
+                          check.at("message"), check.value("hidden", false)});
+    }
+    return checks;
+}
+
+}  // namespace warpschool::classroom
