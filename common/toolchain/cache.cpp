@@ -11,6 +11,7 @@
 #include "support/files.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
+#include "toolchain/seal.hpp"
 
 namespace warpschool::toolchain {
 namespace {
@@ -54,11 +55,11 @@ fs::path standard_cache_folder() {
     return fallback;
 }
 
-/// Marks an entry as just used. @return Whether it exists.
-bool touch_entry(const fs::path& entry) {
-    std::error_code error;
-    fs::last_write_time(entry, fs::file_time_type::clock::now(), error);
-    return fs::is_directory(entry, error) && !fs::is_empty(entry, error);
+/// Moves it away first, so that nobody finds half an entry.
+void discard_entry(const fs::path& entry, const fs::path& drafts) {
+    std::error_code missing;
+    const support::TemporaryFolder bin(drafts);
+    fs::rename(entry, bin.path() / "entry", missing);
 }
 
 struct StoredEntry {
@@ -96,25 +97,36 @@ Cache Cache::standard() {
     return {standard_cache_folder(), size.empty() ? kDefaultSizeLimit : support::parse_size(size)};
 }
 
+fs::path Cache::place_of(const std::string& key) const {
+    return folder_ / kEntries / support::hash_of(key);
+}
+
+bool Cache::holds(const std::string& key) const {
+    std::error_code missing;
+    fs::last_write_time(place_of(key), fs::file_time_type::clock::now(), missing);
+    return is_intact(place_of(key));
+}
+
 std::optional<fs::path> Cache::obtain(const std::string& key, const Maker& make,
                                       const support::Runner& runner) const {
-    const std::string name = support::hash_of(key);
-    fs::path entry = folder_ / kEntries / name;
-    if (touch_entry(entry)) return entry;
+    fs::path entry = place_of(key);
+    if (holds(key)) return entry;
 
     // Keys share a fixed set of lock files, so that none ever has to be removed.
+    const std::string name = entry.filename().string();
     std::optional<support::FileLock> lock;
     while (!(lock = support::FileLock::try_acquire(folder_ / "locks" / name.substr(0, 3)))) {
         runner.check_cancelled();
         std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
-    if (touch_entry(entry)) return entry;
+    if (holds(key)) return entry;
 
     const support::TemporaryFolder draft(folder_ / "drafts");
     if (!make(draft.path())) return std::nullopt;
+    seal(draft.path());
     fs::create_directories(entry.parent_path());
+    if (fs::exists(fs::symlink_status(entry))) discard_entry(entry, folder_ / "drafts");
     fs::rename(draft.path(), entry);
-    touch_entry(entry);
     trim();
     return entry;
 }
@@ -139,9 +151,7 @@ void Cache::trim() const {
     for (const StoredEntry& entry : entries) total += entry.bytes;
     for (const StoredEntry& entry : entries) {
         if (total <= size_limit_ || entry.used > now - kGrace) break;
-        // Moved away first, so that nobody finds half an entry.
-        const support::TemporaryFolder bin(folder_ / "drafts");
-        fs::rename(entry.path, bin.path() / "entry", ignored);
+        discard_entry(entry.path, folder_ / "drafts");
         total -= entry.bytes;
     }
 }

@@ -29,11 +29,17 @@ public:
     /// The user's cache: kCacheVariable, or warpschool/ in XDG_CACHE_HOME or ~/.cache.
     static Cache standard();
 
-    /// The entry for a key, made first if need be. Of several callers one makes it and the others
-    /// wait, until `runner` is cancelled.
+    /// The entry for a key, made first if it is missing or damaged. Of several callers one makes
+    /// it and the others wait, until `runner` is cancelled.
     /// @return Its folder; std::nullopt if `make` declined to keep it.
     std::optional<std::filesystem::path> obtain(const std::string& key, const Maker& make,
                                                 const support::Runner& runner) const;
+
+    /// Where the entry for a key is, or will be.
+    std::filesystem::path place_of(const std::string& key) const;
+
+    /// Marks the entry as just used. @return Whether it is there, and as it was made.
+    bool holds(const std::string& key) const;
 
     const std::filesystem::path& folder() const { return folder_; }
 

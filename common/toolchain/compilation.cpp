@@ -69,12 +69,6 @@ support::Outcome run_compiler(support::Runner& runner, const Compilation& compil
     return outcome;
 }
 
-/// A power cut, or something that tidies disks, may have been at an entry.
-bool is_whole(const fs::path& entry, const Compilation& compilation) {
-    const fs::path product = entry / compilation.product;
-    return fs::exists(product) && !fs::is_empty(product) && fs::exists(entry / kDiagnosticsFile);
-}
-
 }  // namespace
 
 Built compile(const Toolchain& tools, const Compilation& compilation) {
@@ -98,10 +92,6 @@ Built compile(const Toolchain& tools, const Compilation& compilation) {
         const auto entry =
             tools.cache().obtain(key_of(tools.runner(), compilation, before), make, tools.runner());
         if (saved_meanwhile) continue;
-        if (entry && !is_whole(*entry, compilation)) {
-            fs::remove_all(*entry);
-            continue;
-        }
         if (entry) {
             built.succeeded = true;
             built.file = *entry / compilation.product;
@@ -110,6 +100,12 @@ Built compile(const Toolchain& tools, const Compilation& compilation) {
         return built;
     }
     throw support::Fault("the files of a build keep changing while it runs.");
+}
+
+std::string cache_key_of(const Toolchain& tools, const Compilation& compilation) {
+    return key_of(tools.runner(), compilation,
+                  fingerprint_of(compilation.sources, compilation.include_folders,
+                                 bounds_of(tools.runner(), compilation)));
 }
 
 std::vector<fs::path> absolute_paths(std::vector<fs::path> paths) {

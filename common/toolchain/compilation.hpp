@@ -26,6 +26,9 @@ struct Compilation {
 /// of sources that were saved while the compiler ran: that compile is repeated.
 Built compile(const Toolchain& tools, const Compilation& compilation);
 
+/// The key in the cache that compile() would use now.
+std::string cache_key_of(const Toolchain& tools, const Compilation& compilation);
+
 /// The same paths, from the root.
 std::vector<std::filesystem::path> absolute_paths(std::vector<std::filesystem::path> paths);
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -64,6 +66,16 @@ Compilation prelude_call(const Toolchain& tools, const HostBuild& request) {
     return call;
 }
 
+/// @param prelude The folder of the precompiled header; empty if there is none.
+Compilation object_call(const Toolchain& tools, const HostBuild& request, const fs::path& source,
+                        const fs::path& prelude) {
+    Compilation call = compile_call(tools, request, "object.o");
+    call.sources = {source};
+    if (!prelude.empty()) append(call, {"-include", (prelude / kPrelude).string()});
+    append(call, {"-c", source.string()});
+    return call;
+}
+
 Compilation link_call(const HostBuild& request, const std::vector<std::string>& objects) {
     const bool shared = request.product == Product::SharedObject;
     Compilation call = host_call(shared ? "library.so" : "program");
@@ -96,18 +108,23 @@ Built Toolchain::build(const HostBuild& request) const {
         return part.succeeded;
     };
 
-    std::vector<std::string> prelude;
+    const std::vector<fs::path> sources = absolute_paths(request.sources);
+    fs::path prelude;
     if (!request.precompiled_header.empty()) {
-        if (!step(prelude_call(*this, request))) return whole;
-        prelude = {"-include", (whole.file.parent_path() / kPrelude).string()};
+        // It is too large to be checked for damage at every save, when no compiler will read it.
+        const Compilation call = prelude_call(*this, request);
+        prelude = cache_.place_of(cache_key_of(*this, call));
+        const auto is_compiled = [&](const fs::path& source) {
+            return cache_.holds(cache_key_of(*this, object_call(*this, request, source, prelude)));
+        };
+        if (!std::all_of(sources.begin(), sources.end(), is_compiled)) {
+            if (!step(call)) return whole;
+            prelude = whole.file.parent_path();
+        }
     }
     std::vector<std::string> objects;
-    for (const fs::path& source : absolute_paths(request.sources)) {
-        Compilation call = compile_call(*this, request, "object.o");
-        call.sources = {source};
-        append(call, prelude);
-        append(call, {"-c", source.string()});
-        if (!step(call)) return whole;
+    for (const fs::path& source : sources) {
+        if (!step(object_call(*this, request, source, prelude))) return whole;
         objects.push_back(whole.file.string());
     }
     step(link_call(request, objects));

@@ -108,11 +108,23 @@ TEST_F(Building, HostCodeSeesItsPrecompiledHeader) {
     EXPECT_EQ(output_of(tools_.build(request)), "two\n");
 }
 
-TEST_F(Building, ADamagedEntryIsMadeAgain) {
-    const HostBuild request{
-        .sources = {write("main.cpp", "#include <stdio.h>\nint main() { puts(\"whole\"); }")}};
-    fs::resize_file(tools_.build(request).file, 0);
-    EXPECT_EQ(output_of(tools_.build(request)), "whole\n");
+TEST_F(Building, DamagedEntriesAreMadeAgain) {
+    const HostBuild host{.sources = {write("main.cpp", "int main() { puts(\"whole\"); }")},
+                         .precompiled_header = write("prelude.hpp", "#include <stdio.h>\n")};
+    const CudaBuild cuda{.sources = {write("main.cu", R"(#include <cstdio>
+        int main() { int unused; std::puts("whole"); })")}};
+    tools_.build(host);
+    const Built first = tools_.build(cuda);
+    for (const auto& file : fs::recursive_directory_iterator(tools_.cache().folder())) {
+        if (file.is_regular_file() && file.path().filename() != "checksum")
+            fs::resize_file(file, file.file_size() / 2);
+    }
+    write("main.cpp", "int main() { puts(\"edited\"); }");
+    EXPECT_EQ(output_of(tools_.build(host)), "edited\n");
+    const Built second = tools_.build(cuda);
+    EXPECT_EQ(output_of(second), "whole\n");
+    EXPECT_EQ(second.diagnostics, first.diagnostics);
+    EXPECT_EQ(second.headers, first.headers);
 }
 
 /// Saves a file just before the first command starts, as an editor might.

@@ -46,6 +46,42 @@ TEST_F(CacheTest, MakesAnEntryOnceForManyCallers) {
     EXPECT_EQ(made_, 1);
 }
 
+TEST_F(CacheTest, MakesADamagedEntryAgainOnceForManyCallers) {
+    const std::string whole(400, 'x');
+    const std::vector<std::function<void(const fs::path&)>> damages{
+        [](const fs::path& file) { fs::resize_file(file, 20); },
+        [](const fs::path& file) { fs::resize_file(file, 0); },
+        [](const fs::path& file) { fs::remove(file); },
+        [](const fs::path& file) {
+            const auto written = fs::last_write_time(file);
+            std::string bytes = support::read_file(file);
+            bytes.back() ^= 1;
+            support::write_file(file, bytes);
+            fs::last_write_time(file, written);
+        },
+        [](const fs::path& file) {
+            fs::remove(file);
+            fs::create_directory(file);
+        },
+        [](const fs::path& file) {
+            fs::remove_all(file.parent_path());
+            support::write_file(file.parent_path(), "no folder");
+        }};
+    for (const char* name : {"product", "checksum"}) {
+        for (const auto& damage : damages) {
+            damage(entry("key") / name);
+            made_ = 0;
+            std::vector<std::jthread> callers(4);
+            for (std::jthread& caller : callers) {
+                caller = std::jthread(
+                    [&] { EXPECT_EQ(support::read_file(entry("key") / "product"), whole); });
+            }
+            callers.clear();
+            EXPECT_EQ(made_, 1) << name << ", damage " << &damage - damages.data();
+        }
+    }
+}
+
 TEST_F(CacheTest, KeepsNothingOfADeclinedOrCancelledEntry) {
     EXPECT_EQ(cache_.obtain(
                   "key", [](const fs::path&) { return false; }, runner_),
