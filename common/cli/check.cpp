@@ -31,11 +31,11 @@ Selection exercises_to_check(const course::Course& course, const Arguments& argu
 }
 
 std::filesystem::path file_to_check(const course::Course& course, const course::Exercise& exercise,
-                                    const Arguments& arguments, support::Runner& runner) {
+                                    const Arguments& arguments, course::ProgressKeeper& keeper,
+                                    support::Runner& runner) {
     if (arguments.file) return std::filesystem::absolute(*arguments.file);
     if (arguments.solution) return solution_of(exercise);
-    ready_answer(course, exercise, runner);
-    return exercise.answer;
+    return ready_answer(course, exercise, keeper, runner);
 }
 
 support::ExitStatus check_answers(const Arguments& arguments) {
@@ -43,9 +43,10 @@ support::ExitStatus check_answers(const Arguments& arguments) {
     const course::Course course = open_course(arguments);
     const Selection exercises = exercises_to_check(course, arguments);
     support::LocalRunner runner;
+    course::ProgressKeeper keeper(course);
     std::vector<std::filesystem::path> files;
     for (const course::Exercise* exercise : exercises)
-        files.push_back(file_to_check(course, *exercise, arguments, runner));
+        files.push_back(file_to_check(course, *exercise, arguments, keeper, runner));
 
     // A GPU cannot see races or bad accesses, so its word alone solves nothing.
     const bool counts =
@@ -62,11 +63,12 @@ support::ExitStatus check_answers(const Arguments& arguments) {
         result = judge::check(tools, *exercises[index], files[index], options);
         if (const course::SetExercise* set = assignment ? assignment->find(result.id) : nullptr)
             judge::award(*set, result);
-        if (counts) record_verdict(course, result);
+        if (counts) record_verdict(keeper, result);
         return arguments.json ? "" : report::render_exercise(result, output_style()) + "\n";
     });
     print(arguments.json ? report::to_json(verdicts)
                          : report::render_totals(verdicts, output_style()));
+    remark(keeper.notice());
     if (arguments.html) support::write_file_atomically(*arguments.html, report::to_html(verdicts));
     return report::exit_status_of(verdicts);
 }

@@ -10,10 +10,16 @@ support::ExitStatus show_hint(const Arguments& arguments) {
     const course::Exercise& exercise = chosen_exercise(course, arguments);
     if (exercise.hints.empty())
         throw support::UsageError("hints are turned off for " + exercise.id + ".");
-    const unsigned shown = reveal_hint(course, exercise);
+    course::ProgressKeeper keeper(course);
+    const unsigned shown = reveal_hint(keeper, exercise);
     print(render_hints(exercise, shown, output_style()));
-    remark(shown < exercise.hints.size() ? "\n`warpschool hint " + exercise.id + "` gives the next."
-                                         : "\nThat is the last hint.");
+    if (shown >= exercise.hints.size()) {
+        remark("\nThat is the last hint.");
+    } else if (keeper.notice().empty()) {
+        remark("\n`warpschool hint " + exercise.id + "` gives the next.");
+    } else {
+        remark("\n" + keeper.notice() + " For the next hint, press h in `warpschool watch`.");
+    }
     return support::ExitStatus::Passed;
 }
 

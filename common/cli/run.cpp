@@ -22,8 +22,9 @@ toolchain::CudaBuild build_to_run(const Arguments& arguments, support::Runner& r
     if (names_exercise(arguments)) {
         const course::Course course = open_course(arguments);
         const course::Exercise& exercise = chosen_exercise(course, arguments);
-        if (!arguments.solution) ready_answer(course, exercise, runner);
-        build.sources = {arguments.solution ? solution_of(exercise) : exercise.answer};
+        course::ProgressKeeper keeper(course);
+        build.sources = {arguments.solution ? solution_of(exercise)
+                                            : ready_answer(course, exercise, keeper, runner)};
         build.libraries.insert(build.libraries.end(), exercise.libraries.begin(),
                                exercise.libraries.end());
     } else if (arguments.solution) {

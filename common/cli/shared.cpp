@@ -75,15 +75,22 @@ const course::Exercise& chosen_exercise(const course::Course& course, const Argu
     return unsolved == named.end() ? *named.front() : **unsolved;
 }
 
-void ready_answer(const course::Course& course, const course::Exercise& exercise,
-                  support::Runner& runner) {
+const fs::path& ready_answer(const course::Course& course, const course::Exercise& exercise,
+                             course::ProgressKeeper& keeper, support::Runner& runner) {
     static std::once_flag refreshed;
     std::call_once(refreshed, refresh_compile_commands, course);
-    if (course::ensure_answer(course, exercise)) {
-        remark(fmt::format("Copied the starter to {}. Edit that file.",
-                           support::display_path(exercise.answer)));
+    try {
+        if (course::ensure_answer(exercise, keeper)) {
+            remark(fmt::format("Copied the starter to {}. Edit that file.",
+                               support::display_path(exercise.answer)));
+        }
+    } catch (const support::Fault& fault) {
+        remark(fmt::format("There is no answer to {}, so its starter is used: {}.", exercise.id,
+                           fault.what()));
+        return exercise.starter;
     }
     remark(course::edited_starter_notice(course, exercise, runner));
+    return exercise.answer;
 }
 
 const fs::path& solution_of(const course::Exercise& exercise) {
@@ -91,9 +98,9 @@ const fs::path& solution_of(const course::Exercise& exercise) {
     throw support::UsageError("this course comes without a solution to " + exercise.id + ".");
 }
 
-void record_verdict(const course::Course& course, const report::ExerciseResult& result) {
+void record_verdict(course::ProgressKeeper& keeper, const report::ExerciseResult& result) {
     if (result.status != report::Status::Passed && result.status != report::Status::Failed) return;
-    course::update_progress(course, [&](course::Progress& progress) {
+    keeper.update([&](course::Progress& progress) {
         progress.records[result.id].solved = result.status == report::Status::Passed;
     });
 }
@@ -140,8 +147,8 @@ void require_place_for(const std::string& option, const fs::path& file) {
     }
 }
 
-unsigned reveal_hint(const course::Course& course, const course::Exercise& exercise) {
-    const course::Progress after = course::update_progress(course, [&](course::Progress& progress) {
+unsigned reveal_hint(course::ProgressKeeper& keeper, const course::Exercise& exercise) {
+    const course::Progress after = keeper.update([&](course::Progress& progress) {
         unsigned& seen = progress.records[exercise.id].hints_seen;
         if (seen < exercise.hints.size()) ++seen;
     });

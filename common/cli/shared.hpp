@@ -37,14 +37,16 @@ Selection named_exercises(const course::Course& course, const Arguments& argumen
 const course::Exercise& chosen_exercise(const course::Course& course, const Arguments& arguments);
 
 /// Makes sure that there is an answer, and tells of a starter that was copied or has been edited.
-void ready_answer(const course::Course& course, const course::Exercise& exercise,
-                  support::Runner& runner);
+/// @return The answer, or the starter if there is no answer and none can be written.
+const std::filesystem::path& ready_answer(const course::Course& course,
+                                          const course::Exercise& exercise,
+                                          course::ProgressKeeper& keeper, support::Runner& runner);
 
 /// @throws support::UsageError if the course comes without it.
 const std::filesystem::path& solution_of(const course::Exercise& exercise);
 
 /// Records the verdict on a learner's answer, unless it is no verdict.
-void record_verdict(const course::Course& course, const report::ExerciseResult& result);
+void record_verdict(course::ProgressKeeper& keeper, const report::ExerciseResult& result);
 
 /// What the command line asks of the judge. With no --seed, the seed is new.
 judge::Options judging_options(const Arguments& arguments);
@@ -64,6 +66,6 @@ course::Settings chosen_settings(const course::Course& course, const Arguments& 
 void require_place_for(const std::string& option, const std::filesystem::path& file);
 
 /// Shows one more hint from now on. @return How many are shown.
-unsigned reveal_hint(const course::Course& course, const course::Exercise& exercise);
+unsigned reveal_hint(course::ProgressKeeper& keeper, const course::Exercise& exercise);
 
 }  // namespace warpschool::cli

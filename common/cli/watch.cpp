@@ -29,14 +29,14 @@ support::ExitStatus watch_exercises(const Arguments& arguments) {
         }
         if (unsolved != nullptr) start = unsolved;
     }
-    course::update_progress(course,
-                            [&](course::Progress& progress) { progress.current = start->id; });
+    course::ProgressKeeper keeper(course);
+    keeper.update([&](course::Progress& progress) { progress.current = start->id; });
     if (!interactive) return check_once(arguments, *start);
 
     refresh_compile_commands(course);
-    watch::run_session(course, *start, judging_options(arguments));
-    print(describe_progress(course, course::read_progress(course)) +
-          ". `warpschool` goes on from here.\n");
+    watch::run_session(course, keeper, *start, judging_options(arguments));
+    print(describe_progress(course, keeper.read()) + ". `warpschool` goes on from here.\n");
+    remark(keeper.notice());
     return support::ExitStatus::Passed;
 }
 

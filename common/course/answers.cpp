@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "course/progress.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -44,18 +43,17 @@ std::optional<bool> changed_in_git(const Exercise& exercise, support::Runner& ru
 
 }  // namespace
 
-bool ensure_answer(const Course& course, const Exercise& exercise) {
+bool ensure_answer(const Exercise& exercise, ProgressKeeper& keeper) {
     if (fs::exists(fs::symlink_status(exercise.answer))) return false;
     const std::string starter = read_starter(exercise);
-    bool copied = false;
-    update_progress(course, [&](Progress& progress) {
-        copied = support::write_new_file(exercise.answer, starter);
-        if (!copied) return;
+    keeper.read();  // A damaged file is refused before anything changes.
+    if (!support::write_new_file(exercise.answer, starter)) return false;
+    keeper.update([&](Progress& progress) {
         Record& record = progress.records[exercise.id];
         record.starter = support::hash_of(starter);
         record.solved = false;
     });
-    return copied;
+    return true;
 }
 
 std::optional<fs::path> reset_answer(const Course& course, const Exercise& exercise) {

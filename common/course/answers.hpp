@@ -7,12 +7,14 @@
 #include <string>
 
 #include "course/course.hpp"
+#include "course/progress.hpp"
 #include "support/process.hpp"
 
 namespace warpschool::course {
 
 /// Copies the starter to the answer, unless there is one. @return Whether it did.
-bool ensure_answer(const Course& course, const Exercise& exercise);
+/// @throws support::Fault if the answer cannot be written.
+bool ensure_answer(const Exercise& exercise, ProgressKeeper& keeper);
 
 /// Makes the answer the starter again, and the exercise unsolved.
 /// @return Where the old answer is kept; std::nullopt if it held no work.

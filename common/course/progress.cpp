@@ -104,6 +104,30 @@ Progress update_progress(const Course& course, const std::function<void(Progress
     return after;
 }
 
+Progress ProgressKeeper::read() const {
+    const std::lock_guard lock(mutex_);
+    return unsaved_ ? *unsaved_ : read_progress(course_);
+}
+
+Progress ProgressKeeper::update(const std::function<void(Progress&)>& change) {
+    const std::lock_guard lock(mutex_);
+    if (!unsaved_) {
+        try {
+            return update_progress(course_, change);
+        } catch (const support::Fault& fault) {
+            unsaved_ = read_progress(course_);
+            notice_ = fmt::format("Your progress was not saved: {}.", fault.what());
+        }
+    }
+    change(*unsaved_);
+    return *unsaved_;
+}
+
+std::string ProgressKeeper::notice() const {
+    const std::lock_guard lock(mutex_);
+    return notice_;
+}
+
 std::size_t count_solved(const Course& course, const Progress& progress) {
     return std::count_if(course.exercises().begin(), course.exercises().end(),
                          [&](const Exercise& each) { return progress.of(each).solved; });

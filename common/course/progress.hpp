@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -42,6 +44,27 @@ Progress read_progress(const Course& course);
 /// lost. What this version does not know of is kept, and a damaged file is never written over.
 /// @return The progress as changed.
 Progress update_progress(const Course& course, const std::function<void(Progress&)>& change);
+
+/// Progress for a command that must work in a read-only course too. From the first change that
+/// cannot be saved, it is kept in memory. Thread-safe.
+class ProgressKeeper {
+public:
+    /// @param course Must outlive it.
+    explicit ProgressKeeper(const Course& course) : course_(course) {}
+
+    /// As read_progress() and update_progress().
+    Progress read() const;
+    Progress update(const std::function<void(Progress&)>& change);
+
+    /// A sentence that says why progress was not saved; empty if it was.
+    std::string notice() const;
+
+private:
+    const Course& course_;
+    mutable std::mutex mutex_;
+    std::optional<Progress> unsaved_;
+    std::string notice_;
+};
 
 /// How many of the course's exercises are solved.
 std::size_t count_solved(const Course& course, const Progress& progress);

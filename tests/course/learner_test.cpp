@@ -50,6 +50,7 @@ protected:
     harness::ScratchCourse scratch_;
     Course course_ = make_course();
     const Exercise& first_ = course_.exercise("first");
+    ProgressKeeper keeper_{course_};
     support::LocalRunner runner_;
 };
 
@@ -106,11 +107,24 @@ TEST_F(Learner, DamagedProgressIsNamedAndLeftAlone) {
     }
 }
 
+TEST_F(Learner, KeepsInMemoryTheProgressThatCannotBeSaved) {
+    solve("first");
+    const std::string saved = scratch_.read(kProgressFile);
+    std::filesystem::remove(state_folder(course_) / "progress.lock");
+    std::filesystem::create_directory(state_folder(course_) / "progress.lock");
+    EXPECT_EQ(keeper_.notice(), "");
+    for (int hint = 0; hint < 2; ++hint)
+        keeper_.update([](Progress& progress) { ++progress.records["first"].hints_seen; });
+    EXPECT_EQ(keeper_.read().of(first_), (Record{.solved = true, .hints_seen = 2}));
+    EXPECT_THAT(keeper_.notice(), HasSubstr("not saved"));
+    EXPECT_EQ(scratch_.read(kProgressFile), saved);
+}
+
 TEST_F(Learner, GetsTheStarterOnlyOnce) {
-    EXPECT_TRUE(ensure_answer(course_, first_));
+    EXPECT_TRUE(ensure_answer(first_, keeper_));
     EXPECT_EQ(scratch_.read(first_.answer), "// TODO\n");
     scratch_.write(first_.answer, "");
-    EXPECT_FALSE(ensure_answer(course_, first_));
+    EXPECT_FALSE(ensure_answer(first_, keeper_));
     EXPECT_EQ(scratch_.read(first_.answer), "");
 }
 
@@ -135,7 +149,7 @@ TEST_F(Learner, AResetThatCannotKeepACopyChangesNothing) {
 }
 
 TEST_F(Learner, IsToldOfAnEditedStarter) {
-    ensure_answer(course_, first_);
+    ensure_answer(first_, keeper_);
     EXPECT_EQ(notice(), "");
     scratch_.write(kStarterFile, "my work");
     EXPECT_THAT(notice(), HasSubstr("answers/first.cu"));
@@ -144,7 +158,7 @@ TEST_F(Learner, IsToldOfAnEditedStarter) {
 TEST_F(Learner, GitTellsAnEditFromAnUpdate) {
     commit_all();
     scratch_.write(kStarterFile, "edited before its first use");
-    ensure_answer(course_, first_);
+    ensure_answer(first_, keeper_);
     EXPECT_THAT(notice(), HasSubstr("git restore"));
     scratch_.write(kStarterFile, "a new release");
     commit_all();

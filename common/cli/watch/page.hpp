@@ -21,7 +21,7 @@ struct State {
     std::uint64_t seed = 0;
     std::optional<report::ExerciseResult> verdict{};
     std::string problem{};   ///< Why there is no verdict.
-    std::string notice{};    ///< Of an edited starter.
+    std::string notice{};    ///< Of an edited starter, or of what could not be saved.
     std::string activity{};  ///< Of the check that is running.
 
     bool passed() const { return verdict && verdict->status == report::Status::Passed; }

@@ -35,8 +35,9 @@ bool lacks_libraries(const course::Exercise& exercise) {
 
 class Session {
 public:
-    Session(const course::Course& course, const judge::Options& options)
-        : options_(options), state_{.course = &course, .seed = options.seed} {}
+    Session(const course::Course& course, course::ProgressKeeper& keeper,
+            const judge::Options& options)
+        : keeper_(keeper), options_(options), state_{.course = &course, .seed = options.seed} {}
 
     /// @return An exercise that cannot be opened before a part is installed; null to quit.
     const course::Exercise* run(const course::Exercise& start) {
@@ -66,9 +67,9 @@ private:
         }
         check_.reset();
         state_ = {.course = state_.course, .exercise = &next, .seed = state_.seed};
-        course::ensure_answer(course(), next);
-        state_.progress = course::update_progress(
-            course(), [&](course::Progress& progress) { progress.current = next.id; });
+        provide_answer();
+        state_.progress =
+            keeper_.update([&](course::Progress& progress) { progress.current = next.id; });
         // A job of its own, so that a save, which cancels the check, does not lose this work.
         preparation_ = std::make_unique<Job>(
             tools_, [&next, after = following()](const toolchain::Toolchain& tools, Job&) {
@@ -78,6 +79,16 @@ private:
         start_check(false);
         read_notice();
         screen_.jump_to(kLesson);
+    }
+
+    /// Where there can be no answer, the lesson and its hints can still be read.
+    void provide_answer() {
+        copy_failure_.clear();
+        try {
+            course::ensure_answer(exercise(), keeper_);
+        } catch (const support::Fault& fault) {
+            copy_failure_ = fault.what();
+        }
     }
 
     /// The next unsolved exercise after this one; null if there is no other.
@@ -107,6 +118,7 @@ private:
     void read_notice() {
         starter_stamp_ = toolchain::stamp_of(exercise().starter);
         state_.notice = course::edited_starter_notice(course(), exercise(), runner_);
+        if (state_.notice.empty()) state_.notice = keeper_.notice();
         screen_.refresh();
     }
 
@@ -125,15 +137,17 @@ private:
         state_.problem = check_->failure();
         check_.reset();
         state_.verdict.reset();
-        if (checked_stamp_.empty()) {
+        if (checked_stamp_.empty() && !copy_failure_.empty()) {
+            state_.problem = "There is no answer to check: " + copy_failure_ + ".";
+        } else if (checked_stamp_.empty()) {
             state_.problem = support::display_path(exercise().answer) +
                              " cannot be read. Save it again or, if it is gone, press c for a new "
                              "copy of the starter.";
         } else if (state_.problem.empty()) {
             state_.verdict = std::move(pending_);
-            if (options_.device != judge::Device::Gpu) record_verdict(course(), *state_.verdict);
+            if (options_.device != judge::Device::Gpu) record_verdict(keeper_, *state_.verdict);
         }
-        state_.progress = course::read_progress(course());
+        state_.progress = keeper_.read();
         screen_.refresh();
         if (jump_to_verdict_) screen_.jump_to(kVerdict);
     }
@@ -142,7 +156,7 @@ private:
         const course::Exercise* listed = screen_.listed();
         const bool enter = key == '\n' || key == '\r';
         if (key == 'l' || (listed != nullptr && (enter || key == kEscape))) {
-            state_.progress = course::read_progress(course());
+            state_.progress = keeper_.read();
             screen_.toggle_list();
             if (enter && listed != state_.exercise) open(*listed);
         } else if (listed != nullptr || !act_on_page(key)) {
@@ -153,13 +167,13 @@ private:
     /// @return Whether the key meant anything.
     bool act_on_page(Key key) {
         if (key == 'h' && !exercise().hints.empty()) {
-            state_.progress.records[exercise().id].hints_seen = reveal_hint(course(), exercise());
+            state_.progress.records[exercise().id].hints_seen = reveal_hint(keeper_, exercise());
             screen_.refresh();
             screen_.show_last_hint();
         } else if (key == 'n') {
             if (const course::Exercise* next = following()) open(*next);
         } else if (key == 'c') {
-            course::ensure_answer(course(), exercise());
+            provide_answer();
             start_check(true);
         } else if (key == 'v' || key == '\t') {
             screen_.toggle_verdict();
@@ -171,6 +185,7 @@ private:
 
     support::LocalRunner runner_;
     toolchain::Toolchain tools_{runner_};
+    course::ProgressKeeper& keeper_;
     judge::Options options_;
     State state_;
     Terminal terminal_;
@@ -178,6 +193,7 @@ private:
     std::string seen_stamp_;
     std::string checked_stamp_;
     std::string starter_stamp_;
+    std::string copy_failure_;  ///< Why the starter could not be copied to the answer.
     bool jump_to_verdict_ = false;
     const course::Exercise* awaits_part_ = nullptr;
     report::ExerciseResult pending_;  ///< The running check's, until it has finished.
@@ -187,14 +203,14 @@ private:
 
 }  // namespace
 
-void run_session(const course::Course& course, const course::Exercise& start,
-                 const judge::Options& options) {
+void run_session(const course::Course& course, course::ProgressKeeper& keeper,
+                 const course::Exercise& start, const judge::Options& options) {
     // Between sessions the terminal is the launcher's, to tell what it installs.
     for (const course::Exercise* next = &start; next != nullptr;) {
         if (lacks_libraries(*next)) {
             toolchain::require_part(toolchain::Installation::locate(), toolchain::kLibrariesPart);
         }
-        next = Session(course, options).run(*next);
+        next = Session(course, keeper, options).run(*next);
     }
 }
 
