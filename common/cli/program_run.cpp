@@ -1,7 +1,7 @@
 #include "cli/program_run.hpp"
 
 #include <algorithm>
-#include <csignal>
+#include <future>
 
 #include "cli/console.hpp"
 #include "cli/shared.hpp"
@@ -34,13 +34,6 @@ std::string aim_at_device(ProgramRequest& request, const toolchain::Toolkit& too
     return search.gpu->name;
 }
 
-support::Command command_for(const toolchain::Built& built, const ProgramRequest& request,
-                             support::Output output) {
-    support::Command command{.arguments = request.arguments, .out = output, .err = output};
-    command.arguments.insert(command.arguments.begin(), built.file.string());
-    return command;
-}
-
 void add_outcome(report::RunReport& result, const support::Outcome& outcome) {
     if (outcome.ending == support::Ending::Exited) result.exit_status = outcome.code;
     if (!outcome.succeeded()) result.failure = outcome.describe();
@@ -67,48 +60,32 @@ void add_trace(report::RunReport& result, trace::Trace trace, const toolchain::B
     }
 }
 
-bool deserves_second_run(const toolchain::Simulation& first) {
-    const support::Outcome& outcome = first.outcome;
-    const bool stopped_from_outside =
-        outcome.ending == support::Ending::Signalled &&
-        (outcome.code == SIGPIPE || outcome.code == SIGKILL || outcome.code == SIGTERM);
-    if (first.trace.launches.empty() || !outcome.input || stopped_from_outside) return false;
-    return toolchain::has_erased_kernel(first.trace) ||
-           (!outcome.succeeded() && !toolchain::has_error(first.trace));
+/// Builds the program and, for the simulator, its code for replays beside it.
+toolchain::Built build_program(const toolchain::Toolchain& tools, ProgramRequest& request) {
+    const Activity activity("compiling");
+    if (request.on_gpu) return tools.build(request.build);
+    auto replay_code =
+        std::async(std::launch::async, [&] { return tools.build_for_replay(request.build); });
+    toolchain::Built built = tools.build(request.build);
+    if (!built.succeeded) return built;
+    std::vector<std::filesystem::path>& files = request.simulator.replay_code = replay_code.get();
+    // The real build may have installed a library whose header the other one missed.
+    if (files.empty() && !built.cached) files = tools.build_for_replay(request.build);
+    return built;
 }
 
-bool is_same_fault(const trace::Finding& left, const trace::Finding& right) {
-    if (left.kind != right.kind || left.severity != right.severity) return false;
-    if (left.locations.empty() || right.locations.empty()) return true;
-    return left.locations[0].file == right.locations[0].file &&
-           left.locations[0].line == right.locations[0].line;
-}
-
-/// The errors that only an unoptimised build shows, given the same input.
-std::vector<trace::Finding> find_erased_faults(const toolchain::Toolchain& tools,
-                                               ProgramRequest request,
-                                               const toolchain::Simulation& first) {
-    const Activity activity("looking for a fault that the optimiser erased");
-    request.build.unoptimised = true;
-    const toolchain::Built built = tools.build(request.build);
-    if (!built.succeeded) return {};
-    support::Command command = command_for(built, request, support::Output::Discard);
-    command.input = *first.outcome.input;
-    command.timeout = std::chrono::seconds(30 + static_cast<int>(20 * first.outcome.seconds));
-
-    std::vector<trace::Finding> found;
-    for (trace::Finding& finding : tools.simulate(command, request.simulator).trace.findings) {
-        const bool known = std::any_of(
-            first.trace.findings.begin(), first.trace.findings.end(),
-            [&](const trace::Finding& earlier) { return is_same_fault(earlier, finding); });
-        if (finding.severity != trace::Severity::Error ||
-            !toolchain::holds_without_optimiser(finding.kind) || known)
-            continue;
-        finding.advice += std::string(finding.advice.empty() ? "" : "\n") +
-                          "The optimiser hid this fault; a second, unoptimised run found it.";
-        found.push_back(std::move(finding));
-    }
-    return found;
+/// Runs it once, with our standard streams.
+void run_once(report::RunReport& result, const toolchain::Toolchain& tools,
+              const toolchain::Built& built, const ProgramRequest& request) {
+    support::Command command{.arguments = request.arguments,
+                             .inherit_input = true,
+                             .out = support::Output::Inherit,
+                             .err = support::Output::Inherit};
+    command.arguments.insert(command.arguments.begin(), built.file.string());
+    if (request.on_gpu) return add_outcome(result, tools.runner().run(command));
+    toolchain::Simulation run = tools.simulate(command, request.simulator);
+    add_outcome(result, run.outcome);
+    add_trace(result, std::move(run.trace), built);
 }
 
 }  // namespace
@@ -127,27 +104,11 @@ report::RunReport build_and_run(const toolchain::Toolchain& tools, ProgramReques
     report::RunReport result;
     result.simulated = !request.on_gpu;
     result.device = aim_at_device(request, tools.toolkit());
-    const toolchain::Built built = [&] {
-        const Activity activity("compiling");
-        return tools.build(request.build);
-    }();
+    const toolchain::Built built = build_program(tools, request);
     result.compiled = built.succeeded;
     result.diagnostics = built.diagnostics;
     print_error(report::render_diagnostics(built.diagnostics));
-    if (!built.succeeded) return result;
-
-    support::Command command = command_for(built, request, support::Output::Inherit);
-    command.inherit_input = true;
-    if (request.on_gpu) {
-        add_outcome(result, tools.runner().run(command));
-        return result;
-    }
-    toolchain::Simulation first = tools.simulate(command, request.simulator);
-    const auto erased = deserves_second_run(first) ? find_erased_faults(tools, request, first)
-                                                   : std::vector<trace::Finding>();
-    add_outcome(result, first.outcome);
-    add_trace(result, std::move(first.trace), built);
-    result.findings.insert(result.findings.end(), erased.begin(), erased.end());
+    if (built.succeeded) run_once(result, tools, built, request);
     return result;
 }
 
@@ -155,16 +116,11 @@ report::RunReport run_built(const toolchain::Toolchain& tools, const std::filesy
                             const ProgramRequest& request) {
     toolchain::Built built;
     built.file = program;
-    support::Command command = command_for(built, request, support::Output::Inherit);
-    command.inherit_input = true;
-    toolchain::Simulation run = tools.simulate(command, request.simulator);
-
     report::RunReport result;
     result.simulated = true;
     result.compiled = true;
     result.device = request.simulator.profile;
-    add_outcome(result, run.outcome);
-    add_trace(result, std::move(run.trace), built);
+    run_once(result, tools, built, request);
     return result;
 }
 

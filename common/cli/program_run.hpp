@@ -22,8 +22,8 @@ struct ProgramRequest {
 /// What the command line asks for, with nothing to build yet.
 ProgramRequest request_of(const Arguments& arguments);
 
-/// The compiler's text is printed before the program starts. Where the optimiser may have erased a
-/// fault, a silent second run of an unoptimised build adds the errors that it finds.
+/// The compiler's text is printed before the program starts. It runs once; the simulator replays
+/// its launches without optimisation, to find the faults that the optimiser erased.
 report::RunReport build_and_run(const toolchain::Toolchain& tools, ProgramRequest request);
 
 /// Runs a program that somebody else built, on the simulator.

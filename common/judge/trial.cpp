@@ -185,7 +185,7 @@ void Trial::seek_erased_fault(protocol::Verdict& verdict) const {
         return;
     }
     std::erase_if(found->findings, [](const trace::Finding& finding) {
-        return !toolchain::holds_without_optimiser(finding.kind);
+        return !trace::holds_without_optimiser(finding.kind);
     });
     if (!found->findings.empty()) {
         *reported = *found;

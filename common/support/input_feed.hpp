@@ -5,15 +5,12 @@
 #include <poll.h>
 
 #include <memory>
-#include <optional>
-#include <string>
 
 #include "support/process.hpp"
 
 namespace warpschool::support {
 
-/// Feeds a child without ever blocking. When it passes on our own input, it takes from a file or a
-/// pipe only what the child reads, and records that, so that a run can be repeated.
+/// Feeds a child without ever blocking.
 class InputFeed {
 public:
     /// The feed that a command asks for.
@@ -27,9 +24,6 @@ public:
     /// What to poll for; then call pump().
     virtual pollfd interest() const { return {-1, 0, 0}; }
     virtual void pump() {}
-
-    /// Once the child has ended: what it took of our input, if that is known.
-    virtual std::optional<std::string> finish() { return std::nullopt; }
 };
 
 }  // namespace warpschool::support

@@ -148,7 +148,6 @@ Outcome LocalRunner::run(const Command& command) {
         outcome.ending = Ending::Stopped;
         outcome.offence = "printed more than " + size_in_words(command.output_limit);
     }
-    outcome.input = feed->finish();
     return outcome;
 }
 

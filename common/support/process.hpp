@@ -36,7 +36,7 @@ struct Command {
     /// Changes to our own environment; std::nullopt removes a variable.
     std::map<std::string, std::optional<std::string>> environment{};
     std::string input{};         ///< All of its standard input.
-    bool inherit_input = false;  ///< Give it ours instead, and record what it takes.
+    bool inherit_input = false;  ///< Give it ours instead.
     Output out = Output::Capture;
     Output err = Output::Capture;
     bool merge_output = false;  ///< Send standard error wherever standard output goes.
@@ -62,8 +62,6 @@ struct Outcome {
     std::string out;
     std::string err;
     bool truncated = false;  ///< Output beyond Command::output_limit was dropped.
-    /// With Command::inherit_input, what it read; std::nullopt if that was too much to keep.
-    std::optional<std::string> input;
     double seconds = 0;
     std::string offence;  ///< With Ending::Stopped, as in "used more than 2 GiB of memory".
 

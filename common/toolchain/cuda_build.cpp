@@ -28,16 +28,16 @@ bool is_plain(std::string_view text) {
     });
 }
 
+bool is_host_only(const fs::path& source) {
+    const fs::path ending = source.extension();
+    return ending == ".cpp" || ending == ".cc" || ending == ".cxx" || ending == ".c";
+}
+
 /// Assembles the call of nvcc for a request.
 class NvccCall {
 public:
     NvccCall(const Toolchain& tools, const CudaBuild& request) : tools_(tools), request_(request) {
-        call_.product = request.product == Product::Program ? "program" : "library.so";
-        call_.identity = tools.toolkit().identity;
-        call_.sources = absolute_paths(request.sources);
-        call_.include_folders = absolute_paths(request.include_folders);
-        call_.include_folders.push_back(tools.installation().helpers());
-        add({tools.toolkit().nvcc.string(), "-o", call_.product});
+        begin(request.product == Product::Program ? "program" : "library.so", request.sources);
         add_code_generation();
         add_defines();
         add_include_folders();
@@ -45,6 +45,19 @@ public:
         add(request.flags);
         add_sources();
         add_libraries();
+        confine();
+    }
+
+    /// Stops at the unoptimised PTX of one of the request's sources.
+    NvccCall(const Toolchain& tools, const CudaBuild& request, const fs::path& source)
+        : tools_(tools), request_(request) {
+        begin("unoptimised.ptx", {source});
+        add({"-ptx", fmt::format("-arch=compute_{}", request.architecture), "-Xcicc", "-O0"});
+        if (request.sources.size() > 1) add({"-rdc=true"});
+        add_defines();
+        add_include_folders();
+        add(request.flags);
+        add_sources();
         confine();
     }
 
@@ -56,11 +69,20 @@ private:
         all.insert(all.end(), arguments.begin(), arguments.end());
     }
 
+    void begin(const char* product, const std::vector<fs::path>& sources) {
+        call_.product = product;
+        call_.identity = tools_.toolkit().identity;
+        call_.sources = absolute_paths(sources);
+        call_.include_folders = absolute_paths(request_.include_folders);
+        call_.include_folders.push_back(tools_.installation().helpers());
+        add({tools_.toolkit().nvcc.string(), "-o", product, "-std=c++17", "--extended-lambda",
+             "-lineinfo", "-Wno-deprecated-gpu-targets"});
+    }
+
     void add_code_generation() {
         // The PTX is for the simulator. Assembling it too refuses what a GPU could not run.
-        add({"-std=c++17", "--extended-lambda", "-lineinfo", "-Xptxas", "-v", "-gencode",
-             fmt::format("arch=compute_{0},code=[sm_{0},compute_{0}]", request_.architecture),
-             "-Wno-deprecated-gpu-targets"});
+        add({"-Xptxas", "-v", "-gencode",
+             fmt::format("arch=compute_{0},code=[sm_{0},compute_{0}]", request_.architecture)});
         if (request_.target == Target::Simulator) {
             add({"-Xfatbin", "-compress=false", "-Xcompiler", "-g1,-fno-optimize-sibling-calls"});
         }
@@ -109,8 +131,7 @@ private:
     void add_sources() {
         for (const fs::path& source : call_.sources) {
             const std::string ending = source.extension().string();
-            const bool host_only =
-                ending == ".cpp" || ending == ".cc" || ending == ".cxx" || ending == ".c";
+            const bool host_only = is_host_only(source);
             if (is_plain(source.native()) && (host_only || ending == ".cu")) {
                 add({source.string()});
                 continue;
@@ -226,13 +247,26 @@ Built Toolchain::build(const CudaBuild& request) const {
     NvccOutput output = parse_nvcc_output(built.diagnostics);
     built.diagnostics = std::move(output.diagnostics);
     built.kernels = std::move(output.kernels);
-    if (!built.succeeded) blame_machine_if_broken(*this, request, built.diagnostics);
+    if (!built.succeeded) {
+        blame_machine_if_broken(*this, request, built.diagnostics);
+    }
     if (built.succeeded && request.sources.size() == 1) {
         built.headers =
             parse_dependencies(support::read_file(built.file.parent_path() / kDependencyFile));
         std::erase(built.headers, absolute_paths(request.sources).front());
     }
     return built;
+}
+
+std::vector<fs::path> Toolchain::build_for_replay(const CudaBuild& request) const {
+    std::vector<fs::path> files;
+    for (const fs::path& source : request.sources) {
+        if (is_host_only(source)) continue;
+        const Built built = compile(*this, NvccCall(*this, request, source).compilation());
+        if (!built.succeeded) return {};
+        files.push_back(built.file);
+    }
+    return files;
 }
 
 }  // namespace warpschool::toolchain

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "simulator/trace/trace.hpp"
 #include "support/process.hpp"
@@ -19,6 +21,8 @@ struct SimulatorOptions {
     std::optional<std::uint64_t> seed{};
     std::optional<std::uint64_t> budget{};  ///< See trace::kBudgetVariable.
     std::optional<unsigned> cores{};
+    /// From Toolchain::build_for_replay(). With none, no launch is replayed.
+    std::vector<std::filesystem::path> replay_code{};
 };
 
 /// A finished run on the simulator.
@@ -33,12 +37,5 @@ int architecture_for(const std::string& profile);
 
 /// Whether any finding is an error.
 bool has_error(const trace::Trace& trace);
-
-/// Whether a launched kernel touched no memory at all, as when the optimiser has erased a fault.
-bool has_erased_kernel(const trace::Trace& trace);
-
-/// True for the kinds of which an unoptimised build is a fair witness. It runs longer, and its
-/// polls and flags cannot be told from data.
-bool holds_without_optimiser(trace::FindingKind kind);
 
 }  // namespace warpschool::toolchain

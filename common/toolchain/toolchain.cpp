@@ -67,6 +67,10 @@ support::Command Toolchain::on_simulator(support::Command command, const Simulat
     variables[trace::kMemoryVariable] = as_text(options.memory_bytes);
     variables[trace::kSeedVariable] = as_text(options.seed);
     variables[trace::kBudgetVariable] = as_text(options.budget);
+    std::string replay_files;
+    for (const fs::path& file : options.replay_code) replay_files += file.string() + "\n";
+    variables[trace::kReplayVariable] =
+        replay_files.empty() ? std::nullopt : std::optional(replay_files);
     // The libraries use one thread, so that their rounding does not depend on the machine's cores.
     variables["OPENBLAS_NUM_THREADS"] = "1";
     if (options.cores) variables[trace::kCoresVariable] = std::to_string(*options.cores);

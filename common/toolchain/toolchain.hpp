@@ -28,6 +28,10 @@ public:
     Built build(const CudaBuild& request) const;
     Built build(const HostBuild& request) const;
 
+    /// Only the device code of a build, as unoptimised PTX: a file for each CUDA source, in order.
+    /// Empty if one does not compile.
+    std::vector<std::filesystem::path> build_for_replay(const CudaBuild& request) const;
+
     /// Runs a command with the simulator in place of CUDA, and reads its trace.
     Simulation simulate(support::Command command, const SimulatorOptions& options = {}) const;
 

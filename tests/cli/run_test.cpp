@@ -29,6 +29,7 @@ int main(int argc, char** argv) {
     int typed = 0;
     if (mode == "erased" && std::scanf("%d", &typed) == 1) erased<<<1, typed>>>(reinterpret_cast<int*>(data));
     cudaDeviceSynchronize();
+    if (mode == "erased") std::fputs("ran\n", std::fopen("runs", "a"));
     if (mode == "abort") std::abort();
     std::printf("\x1b%s %d", argv[argc - 1], typed);
     cudaFree(data);
@@ -102,10 +103,12 @@ TEST_F(RunCommand, SteersTheSimulator) {
     EXPECT_EQ(report()["findings"][0]["kind"], "hang");
 }
 
-TEST_F(RunCommand, FindsAnErasedFaultWithTheSameInputAndNoMoreOutput) {
+TEST_F(RunCommand, FindsAnErasedFaultThoughTheProgramRunsOnce) {
     const support::Outcome outcome = run_mode("erased", {}, "1\n");
     EXPECT_EQ(outcome.code, 1) << outcome.err;
     EXPECT_EQ(outcome.out, "\x1b--last 1");
+    EXPECT_EQ(scratch_.read("runs"), "ran\n");
+    EXPECT_EQ(report()["exit_status"], 0);
     EXPECT_EQ(report()["launches"].size(), 1U);
     EXPECT_EQ(report()["findings"][0]["kind"], "out-of-bounds");
     EXPECT_EQ(report()["findings"][0]["locations"][0]["line"], 8);

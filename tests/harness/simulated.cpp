@@ -34,6 +34,13 @@ fs::path build(toolchain::CudaBuild request) {
     return built.file;
 }
 
+toolchain::SimulatorOptions with_replays(toolchain::CudaBuild request) {
+    for (fs::path& source : request.sources) source = source_path(source);
+    toolchain::SimulatorOptions options{.replay_code = tools().build_for_replay(request)};
+    if (options.replay_code.empty()) throw std::runtime_error("nvcc made no code for replays.");
+    return options;
+}
+
 toolchain::Simulation run(const fs::path& program, const std::vector<std::string>& arguments,
                           const toolchain::SimulatorOptions& options) {
     support::Command command{.arguments = arguments,

@@ -24,6 +24,10 @@ std::filesystem::path source_file(std::string_view text);
 /// @throws std::runtime_error with the compiler's text if they do not compile.
 std::filesystem::path build(toolchain::CudaBuild request);
 
+/// The options with which `run` would have the launches of that build replayed.
+/// @throws std::runtime_error if its code for that does not compile.
+toolchain::SimulatorOptions with_replays(toolchain::CudaBuild request);
+
 /// Runs a built program on the simulator, for at most ten minutes.
 toolchain::Simulation run(const std::filesystem::path& program,
                           const std::vector<std::string>& arguments = {},

@@ -118,13 +118,9 @@ protected:
     static void expect_line_by_line(const Descriptor& input) {
         dup2(input.get(), STDIN_FILENO);
         const Command command{.arguments = {}, .inherit_input = true};
-        EXPECT_EQ(run_script("true", command).input, "");
-        const Outcome first = run_script("read line; echo $line", command);
-        EXPECT_EQ(first.out, "one\n");
-        EXPECT_EQ(first.input, "one\n");
-        const Outcome rest = run_script("cat", command);
-        EXPECT_EQ(rest.out, text().substr(4));
-        EXPECT_EQ(rest.input, rest.out);
+        EXPECT_EQ(run_script("true", command).out, "");
+        EXPECT_EQ(run_script("read line; echo $line", command).out, "one\n");
+        EXPECT_EQ(run_script("cat", command).out, text().substr(4));
     }
 
     static std::string text() { return "one\n" + std::string(20'000, 'x'); }

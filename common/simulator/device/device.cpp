@@ -78,12 +78,12 @@ std::optional<LaunchOutcome> attempt_launch(machine::Memory& memory, const machi
     return outcome;
 }
 
+}  // namespace
+
 bool is_users(const trace::Location& location) {
     return location.line != 0 && !trace::is_library_source(location.file);
 }
 
-/// A fault inside a library's kernel is shown at the user's call. The arguments and the shape of a
-/// launch are often the cause of a bad access, so that line is named too.
 void add_launch_line(trace::Finding& finding, const trace::Location& launch) {
     using trace::FindingKind;
     if (launch.line == 0) return;
@@ -95,8 +95,6 @@ void add_launch_line(trace::Finding& finding, const trace::Location& launch) {
         finding.locations.push_back(line);
     }
 }
-
-}  // namespace
 
 LaunchOutcome run_launch(machine::Memory& memory, machine::Kernel& kernel,
                          const machine::LaunchConfig& config, const trace::Location& location) {

@@ -48,6 +48,13 @@ struct LaunchOutcome {
 LaunchOutcome run_launch(machine::Memory& memory, machine::Kernel& kernel,
                          const machine::LaunchConfig& config, const trace::Location& location);
 
+/// Whether a line is known, and is no library's.
+bool is_users(const trace::Location& location);
+
+/// A fault inside a library's kernel is shown at the user's call. The arguments and the shape of a
+/// launch are often the cause of a bad access, so that line is named too.
+void add_launch_line(trace::Finding& finding, const trace::Location& launch);
+
 /// Judges a copy to the host, under the rule that unwritten memory may be copied about but must
 /// not end up in a result.
 /// @param is_result Any unwritten byte is a fault, not only values computed from them.

@@ -136,6 +136,7 @@ struct FrameRange {
 /// register file.
 struct Routine {
     const ptx::Function* source = nullptr;
+    std::uint64_t address = 0;  ///< The value of a pointer to it.
     std::uint32_t entry = 0;
     Slot frame = 0;  ///< The register that holds the local address of its frame.
     std::uint32_t frame_bytes = 0;

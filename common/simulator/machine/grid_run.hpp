@@ -46,6 +46,9 @@ public:
     /// Lets an observer watch a host thread. It must outlive run().
     void attach(unsigned worker, Observer& observer);
 
+    /// Leaves out this many of the first blocks.
+    void skip_blocks(std::uint64_t count) { grid_.next_block = count; }
+
     /// Runs the launch, once. @return nothing if the bet was lost, which one thread never does.
     std::optional<RunResult> run();
 

@@ -51,6 +51,17 @@ const Code& Kernel::code() {
 Program::Program(std::vector<ptx::Module> modules, Memory& memory,
                  const AllocateManaged& allocate_managed)
     : modules_(std::move(modules)) {
+    link(memory, allocate_managed);
+}
+
+Program::Program(std::vector<ptx::Module> modules, Memory& memory, const Program& original)
+    : modules_(std::move(modules)),
+      original_(&original),
+      counterparts_(find_counterparts(modules_, original.modules_)) {
+    link(memory, {});
+}
+
+void Program::link(Memory& memory, const AllocateManaged& allocate_managed) {
     for (const ptx::Module& module : modules_) define_symbols(module, memory, allocate_managed);
     for (const ptx::Module& module : modules_) {
         initialise_variables(module);
@@ -64,6 +75,13 @@ Program::Program(std::vector<ptx::Module> modules, Memory& memory,
             }
         }
     }
+}
+
+Kernel* Program::counterpart_of(const Kernel& original) {
+    for (const auto& [own, other] : counterparts_.functions) {
+        if (other == original.entry().function) return find_kernel(own->name);
+    }
+    return nullptr;
 }
 
 Kernel* Program::find_kernel(std::string_view name) {
@@ -97,8 +115,19 @@ std::optional<FunctionRef> Program::function(const ptx::Module& from,
     return FunctionRef{symbol->module, symbol->function};
 }
 
-std::uint64_t Program::address_of(const ptx::Function& function) {
-    return reinterpret_cast<std::uint64_t>(&function);
+std::uint64_t Program::address_of(const ptx::Function& function) const {
+    const auto pair = counterparts_.functions.find(&function);
+    return reinterpret_cast<std::uint64_t>(pair == counterparts_.functions.end() ? &function
+                                                                                 : pair->second);
+}
+
+Allocation* Program::borrowed(const ptx::Variable& variable) const {
+    const auto pair = counterparts_.variables.find(&variable);
+    if (pair == counterparts_.variables.end()) return nullptr;
+    for (auto [at, last] = original_->symbols_.equal_range(pair->second->name); at != last; ++at) {
+        if (at->second.variable == pair->second) return at->second.allocation;
+    }
+    return nullptr;
 }
 
 void Program::define_symbols(const ptx::Module& module, Memory& memory,
@@ -113,8 +142,9 @@ void Program::define_symbols(const ptx::Module& module, Memory& memory,
         if (variable.linkage != ptx::Linkage::Internal &&
             resolve(&module, variable.name) != nullptr)
             continue;
-        Allocation* allocation =
-            is_shared ? nullptr : &allocate_variable(variable, memory, allocate_managed);
+        Allocation* allocation = borrowed(variable);
+        if (allocation == nullptr && !is_shared)
+            allocation = &allocate_variable(variable, memory, allocate_managed);
         symbols_.emplace(variable.name, Symbol{&module, nullptr, &variable, allocation});
     }
 }
@@ -124,6 +154,9 @@ void Program::initialise_variables(const ptx::Module& module) {
         const Symbol* symbol = resolve(&module, variable.name);
         if (symbol == nullptr || symbol->variable != &variable || symbol->allocation == nullptr)
             continue;
+        for (const ptx::Relocation& relocation : variable.relocations)
+            note_indirect_target(module, relocation.symbol);
+        if (borrowed(variable) != nullptr) continue;
         Storage& storage = symbol->allocation->storage;
         storage.fill(0, 0, variable.bytes);
         if (!variable.initial.empty()) {
@@ -139,7 +172,6 @@ void Program::initialise_variables(const ptx::Module& module) {
             if (target->allocation != nullptr) address += target->allocation->info.address;
             address >>= 8 * relocation.byte.value_or(0);
             storage.write(relocation.offset, &address, bytes);
-            note_indirect_target(module, relocation.symbol);
         }
     }
 }

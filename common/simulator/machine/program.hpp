@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "simulator/machine/counterparts.hpp"
 #include "simulator/machine/memory/memory.hpp"
 #include "simulator/ptx/module.hpp"
 
@@ -29,6 +30,8 @@ struct FunctionRef {
 struct Parameter {
     std::uint32_t offset = 0;
     std::uint32_t bytes = 0;
+
+    bool operator==(const Parameter&) const = default;
 };
 
 /// A kernel of a program. It is decoded when it is first needed.
@@ -68,6 +71,13 @@ public:
     Program(std::vector<ptx::Module> modules, Memory& memory,
             const AllocateManaged& allocate_managed = {});
 
+    /// Links another build of the sources of `original`, which must outlive it. The two have the
+    /// same variables and pointers to functions. Only what `original` lacks goes into `memory`.
+    Program(std::vector<ptx::Module> modules, Memory& memory, const Program& original);
+
+    /// This build's form of a kernel of the original, or null.
+    Kernel* counterpart_of(const Kernel& original);
+
     /// The kernel with this mangled name, or null.
     Kernel* find_kernel(std::string_view name);
 
@@ -82,7 +92,7 @@ public:
     /// @}
 
     /// The value of a pointer to a function.
-    static std::uint64_t address_of(const ptx::Function& function);
+    std::uint64_t address_of(const ptx::Function& function) const;
 
     /// The functions whose address is taken, and that a call through a pointer can thus reach.
     const std::vector<FunctionRef>& indirect_targets() const { return indirect_targets_; }
@@ -95,6 +105,8 @@ private:
         Allocation* allocation = nullptr;
     };
 
+    void link(Memory& memory, const AllocateManaged& allocate_managed);
+    Allocation* borrowed(const ptx::Variable& variable) const;
     void define_symbols(const ptx::Module& module, Memory& memory,
                         const AllocateManaged& allocate_managed);
     void initialise_variables(const ptx::Module& module);
@@ -102,6 +114,8 @@ private:
     const Symbol* resolve(const ptx::Module* from, std::string_view name) const;
 
     std::vector<ptx::Module> modules_;
+    const Program* original_ = nullptr;
+    Counterparts counterparts_;
     std::multimap<std::string, Symbol, std::less<>> symbols_;
     std::vector<FunctionRef> indirect_targets_;
     std::map<const ptx::Function*, Kernel> kernels_;

@@ -105,7 +105,9 @@ Effects Launcher::run(const KernelLaunch& launch, const trace::Location& locatio
         config.textures = textures.get();
         const RunningKernel running;
         const HostClockPause pause;
-        outcome = device::run_launch(memory_, *kernel.code, config, location);
+        device::Replayer* replayer = replayer_of(*launch.function->module);
+        outcome = replayer != nullptr ? replayer->run_launch(*kernel.code, config, location)
+                                      : device::run_launch(memory_, *kernel.code, config, location);
     }
     outcome.launch.resources = launch.resources;
 
@@ -121,6 +123,15 @@ Effects Launcher::run(const KernelLaunch& launch, const trace::Location& locatio
     error_output_ += outcome.error_output;
     if (output_.size() > kMostHeldOutput) flush_output();
     return effects;
+}
+
+device::Replayer* Launcher::replayer_of(Module& module) const {
+    // What the driver API loads was not built from the program's sources.
+    if (!module.replayer && module.fatbin != nullptr && !settings_.replay_files.empty()) {
+        module.replayer =
+            std::make_unique<device::Replayer>(*module.program, memory_, settings_.replay_files);
+    }
+    return module.replayer.get();
 }
 
 bool Launcher::skip_work() const {

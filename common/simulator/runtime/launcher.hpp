@@ -46,6 +46,7 @@ public:
     std::shared_ptr<machine::Textures> textures;  ///< Null until one is made.
 
 private:
+    device::Replayer* replayer_of(Module& module) const;
     static trace::Launch skip(const KernelLaunch& launch, const trace::Location& location);
 
     const Settings& settings_;

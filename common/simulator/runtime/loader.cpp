@@ -78,6 +78,7 @@ void Loader::unload(Module& module) {
         allocator_.release(*variable, this_call().location());
     }
     module.variables.clear();
+    module.replayer.reset();
     module.program.reset();
 }
 

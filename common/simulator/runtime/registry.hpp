@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "simulator/device/replay.hpp"
 #include "simulator/machine/program.hpp"
 #include "simulator/ptx/fatbin.hpp"
 
@@ -58,6 +59,7 @@ struct Module {
     std::multimap<std::string, void**> managed_pointers{};
 
     std::unique_ptr<machine::Program> program{};
+    std::unique_ptr<device::Replayer> replayer{};  ///< Made at the first launch, if it is wanted.
     std::map<std::string, ptx::KernelResources> resources{};
     std::vector<machine::Allocation*> variables{};
 };

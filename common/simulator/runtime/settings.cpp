@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
+#include <sstream>
 
 #include "simulator/machine/launch_config.hpp"
 #include "simulator/trace/control.hpp"
@@ -57,6 +58,8 @@ Settings Settings::from_environment() {
     settings.budget = variable_number(trace::kBudgetVariable, machine::kDefaultBudget, 1);
     settings.cores = static_cast<unsigned>(
         std::min(variable_number(trace::kCoresVariable, usable_cores(), 1), kMostCores));
+    std::istringstream files{std::string(variable_text(trace::kReplayVariable))};
+    for (std::string file; std::getline(files, file);) settings.replay_files.push_back(file);
     return settings;
 }
 

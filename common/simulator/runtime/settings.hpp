@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "simulator/profiles/profile.hpp"
 
@@ -23,6 +24,7 @@ struct Settings {
     std::uint64_t seed = 0;
     std::uint64_t budget = 0;
     unsigned cores = 1;
+    std::vector<std::string> replay_files{};
 
     /// Ends the process, naming the variable, if one holds nonsense.
     static Settings from_environment();

@@ -15,6 +15,8 @@ inline constexpr const char* kSeedVariable = "WARPSCHOOL_SEED";        ///< Seed
 inline constexpr const char* kCoresVariable = "WARPSCHOOL_CORES";      ///< Host threads to use.
 /// The warp instructions that may run without any block finishing.
 inline constexpr const char* kBudgetVariable = "WARPSCHOOL_BUDGET";
+/// The program's PTX without optimisation, to replay launches with: a file on each line.
+inline constexpr const char* kReplayVariable = "WARPSCHOOL_REPLAY";
 /// @}
 
 }  // namespace warpschool::trace

@@ -76,6 +76,14 @@ std::string_view name_of(FindingKind kind);
 /// "error" or "warning".
 std::string_view name_of(Severity severity);
 
+/// True for the kinds of which unoptimised code is a fair witness. It runs longer, and its polls
+/// and flags cannot be told from data.
+inline bool holds_without_optimiser(FindingKind kind) {
+    using enum FindingKind;
+    return kind == OutOfBounds || kind == Misaligned || kind == BadPointer ||
+           kind == UseAfterFree || kind == Uninitialised;
+}
+
 /// Equal for the repeats of one fault: the same kind, severity and lines. Where no line is known,
 /// the message stands in for them.
 std::string identity_of(const Finding& finding);

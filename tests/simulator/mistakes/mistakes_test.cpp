@@ -152,9 +152,12 @@ TEST_P(RightProgram, RaisesNoAlarm) {
         SCOPED_TRACE(unoptimised ? "unoptimised" : "optimised");
         const fs::path program =
             harness::build({.sources = {right.source}, .unoptimised = unoptimised});
-        toolchain::Simulation run = verdicts::run_on_one_core_and_two(program, {right.name});
+        toolchain::Simulation run = verdicts::run_on_one_core_and_two(
+            program, {right.name},
+            unoptimised ? toolchain::SimulatorOptions{}
+                        : harness::with_replays({.sources = {right.source}}));
         std::erase_if(run.trace.findings, [&](const trace::Finding& finding) {
-            return unoptimised && !toolchain::holds_without_optimiser(finding.kind);
+            return unoptimised && !trace::holds_without_optimiser(finding.kind);
         });
         if (right.form == "INNOCENT") verdicts::expect_silence(run);
         EXPECT_TRUE(run.outcome.succeeded() && !toolchain::has_error(run.trace))

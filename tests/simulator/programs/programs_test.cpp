@@ -56,7 +56,8 @@ TEST_P(Program, PrintsWhatAGpuPrinted) {
             throw;
         GTEST_SKIP() << "This toolkit has no cuRAND headers.";
     }
-    const toolchain::Simulation run = verdicts::run_on_one_core_and_two(program);
+    const toolchain::Simulation run = verdicts::run_on_one_core_and_two(
+        program, {}, harness::with_replays({.sources = sources_of(GetParam())}));
     verdicts::expect_silence(run);
     EXPECT_EQ(run.outcome.out, recorded_output(GetParam()));
 }

@@ -46,6 +46,8 @@ std::uint64_t BuiltinCall::read(std::uint64_t address, unsigned bytes) const {
     std::uint64_t offset = address - region->address + region->start;
     if (region->space == ptx::Space::Local)
         offset += (warp_.index() * kWarpSize + lane_) * region->bytes;
+    if (region->allocation != nullptr)
+        worker.grid().memory.fetch(*region->allocation, offset, bytes);
     const Storage& storage = warp_.block().storage_of(*region);
     const auto unwritten = storage.find_unwritten(offset, bytes, false);
     if (unwritten && storage.taint_at(*unwritten).origin != 0) {

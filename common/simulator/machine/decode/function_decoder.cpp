@@ -131,7 +131,7 @@ Place FunctionDecoder::place_of(const ptx::Operand& operand, unsigned bytes) {
     if (operand.kind != ptx::Operand::Kind::Symbol) throw Refusal{};
     const Program& program = kernel_.program();
     if (const auto function = program.function(*source_.module, operand.name)) {
-        return {ptx::Space::Global, constant(Program::address_of(*function->function), bytes)};
+        return {ptx::Space::Global, constant(program.address_of(*function->function), bytes)};
     }
     const ptx::Variable* variable = program.declaration(*source_.module, operand.name);
     if (variable == nullptr) throw Refusal{};

@@ -119,7 +119,7 @@ std::uint32_t KernelDecoder::routine_of(FunctionRef function) {
         if (functions_[index].function == function.function) return index;
     }
     functions_.push_back(function);
-    code_.routines.push_back({function.function});
+    code_.routines.push_back({function.function, program_.address_of(*function.function)});
     return static_cast<std::uint32_t>(functions_.size() - 1);
 }
 

@@ -52,9 +52,8 @@ void call_by_pointer(const Instruction& instruction, Registers registers, LaneMa
         registers.cells<std::uint64_t>(instruction.operand[0]), lanes,
         [&](std::uint64_t pointer, LaneMask alike) {
             const auto callee =
-                std::find_if(routines.begin() + 1, routines.end(), [&](const Routine& routine) {
-                    return Program::address_of(*routine.source) == pointer;
-                });
+                std::find_if(routines.begin() + 1, routines.end(),
+                             [&](const Routine& routine) { return routine.address == pointer; });
             if (callee == routines.end()) stop_at_bad_target(warp, instruction, first_lane(alike));
             warp.calls().enter(warp, instruction,
                                static_cast<std::uint32_t>(callee - routines.begin()), alike);

@@ -38,8 +38,10 @@ std::string describe(const Allocation& allocation) {
                        file.substr(file.rfind('/') + 1), info.location.line);
 }
 
-Memory::Memory(std::uint64_t seed) : seed_(seed) {
-    for (range_bytes_ = kLargestRange; range_bytes_ >= kSmallestRange; range_bytes_ /= 2) {
+Memory::Memory(std::uint64_t seed) : Memory(seed, kLargestRange) {}
+
+Memory::Memory(std::uint64_t seed, std::uint64_t largest_range) : seed_(seed) {
+    for (range_bytes_ = largest_range; range_bytes_ >= kSmallestRange; range_bytes_ /= 2) {
         range_ = mmap(reinterpret_cast<void*>(kPreferredStart), range_bytes_, PROT_NONE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         if (range_ != MAP_FAILED) return;

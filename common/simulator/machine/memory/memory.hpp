@@ -32,7 +32,9 @@ std::string describe(const Allocation& allocation);
 class Memory {
 public:
     explicit Memory(std::uint64_t seed);
-    ~Memory();
+    /// With fewer addresses, for one that stands beside the device's own.
+    Memory(std::uint64_t seed, std::uint64_t largest_range);
+    virtual ~Memory();
     Memory(const Memory&) = delete;
     Memory& operator=(const Memory&) = delete;
 
@@ -55,13 +57,17 @@ public:
     void forget(const Allocation& allocation);
 
     /// The allocation, live or freed, that holds the address; or null.
-    Allocation* find(std::uint64_t address) const;
+    virtual Allocation* find(std::uint64_t address) const;
 
     /// The allocation that the address is in or has strayed from, or null if none is near.
-    Allocation* find_near(std::uint64_t address) const;
+    virtual Allocation* find_near(std::uint64_t address) const;
 
     /// True for every address of the range that the host cannot touch.
-    bool is_device_address(std::uint64_t address) const;
+    virtual bool is_device_address(std::uint64_t address) const;
+
+    /// Says that a range is about to be accessed. Only a MemoryMirror needs to be told.
+    virtual void fetch(Allocation& /*allocation*/, std::uint64_t /*offset*/,
+                       std::uint64_t /*bytes*/) {}
 
     /// Every allocation there has been, by id less 1. Programs and kernels add to it too.
     std::deque<Allocation>& allocations() { return allocations_; }
@@ -75,6 +81,9 @@ public:
     /// The loads that read unwritten memory.
     Origins& origins() { return origins_; }
     const Origins& origins() const { return origins_; }
+
+protected:
+    void set_heap_bytes(std::uint64_t bytes) { heap_bytes_ = bytes; }
 
 private:
     std::uint64_t take_addresses(std::uint64_t bytes, std::uint64_t gap);
