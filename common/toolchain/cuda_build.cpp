@@ -7,6 +7,7 @@
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "toolchain/compilation.hpp"
+#include "toolchain/lookalikes.hpp"
 #include "toolchain/maths_libraries.hpp"
 #include "toolchain/nvcc_output.hpp"
 #include "toolchain/parts.hpp"
@@ -228,6 +229,15 @@ void blame_machine_if_broken(const Toolchain& tools, const CudaBuild& request,
     }
 }
 
+void explain_lookalikes(const CudaBuild& request, std::string& diagnostics) {
+    std::vector<std::string> texts;
+    for (const fs::path& source : request.sources) {
+        if (fs::is_regular_file(source)) texts.push_back(support::read_file(source));
+    }
+    for (const std::string& hint : retyping_hints(texts, diagnostics))
+        diagnostics += "hint: " + hint + "\n";
+}
+
 /// A build for a GPU needs only NVIDIA's libraries, which may be there without the part.
 void require_part_for(const CudaBuild& request, const Installation& installation) {
     if (request.target == Target::Simulator) require_part(installation, kLibrariesPart);
@@ -249,6 +259,7 @@ Built Toolchain::build(const CudaBuild& request) const {
     built.kernels = std::move(output.kernels);
     if (!built.succeeded) {
         blame_machine_if_broken(*this, request, built.diagnostics);
+        explain_lookalikes(request, built.diagnostics);
     }
     if (built.succeeded && request.sources.size() == 1) {
         built.headers =
