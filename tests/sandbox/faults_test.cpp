@@ -185,9 +185,9 @@ TEST_F(HostileClass, GetsTheSameVerdictsFromAnyNumberOfJobs) {
 }
 
 TEST_F(HostileClass, HoldsUpNoCompiler) {
-    // The preprocessor works through this sum in constant memory, for a minute or more.
+    // The preprocessor keeps a little for each term, so long terms make time run out before memory.
     hand_in({"hangs", "compiler used more than 6 seconds of processor time", "",
-             doubling_macros("1+1+1+1+", 28) + "#if M28 1\n#endif"});
+             doubling_macros(std::string(2000, '0') + "+", 28) + "#if M28 1\n#endif"});
     const support::Outcome outcome = grade({"--compile-seconds=6"});
     if (outcome.out.find("there is no sandbox") != std::string::npos) GTEST_SKIP() << outcome.out;
     expect_every_verdict();
