@@ -39,7 +39,7 @@ TEST(Lookalikes, EndTheErrorsOfABuild) {
         support::write_file(folder.path() / "main.cu", text);
         EXPECT_THAT(
             harness::tools().build(CudaBuild{.sources = {folder.path() / "main.cu"}}).diagnostics,
-            testing::EndsWith("\nhint: the full-width character ； (U+FF1B) is not C++. Type ; "
+            testing::EndsWith("\nhint: the character ； (U+FF1B) is not C++. Type ; "
                               "instead, with an English keyboard.\n"));
     }
 }
