@@ -4,9 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "classroom/archives.hpp"
-#include "harness/scratch_course.hpp"
-#include "harness/simulated.hpp"
-#include "support/text.hpp"
+#include "classroom/grade_command.hpp"
 
 namespace warpschool::classroom {
 namespace {
@@ -16,48 +14,10 @@ namespace fs = std::filesystem;
 using testing::HasSubstr;
 using testing::Not;
 
-/// An answer to `coalescing`, with a choice of how lanes run and of what else each thread does.
-std::string bias_answer(const char* row, const char* col, const char* also = "") {
-    return fmt::format(
-        R"(__global__ void k(const float* in, const float* bias, float* out, int rows, int cols) {{
-    const int row = blockIdx.y * 32 + threadIdx.{}, col = blockIdx.x * 32 + threadIdx.{};
-    if (row < rows && col < cols) out[row * cols + col] = in[row * cols + col] + bias[col];
-    {}
-}}
-void add_bias(const float* in, const float* bias, float* out, int rows, int cols) {{
-    if (rows > 0 && cols > 0)
-        k<<<dim3((cols + 31) / 32, (rows + 31) / 32), dim3(32, 32)>>>(in, bias, out, rows, cols);
-}}
-)",
-        row, col, also);
-}
-
-/// Runs `warpschool grade` as an instructor does.
-class GradeTest : public testing::Test {
+/// Grades the real exercise `coalescing`.
+class GradeTest : public GradeCommand {
 protected:
     GradeTest() { scratch_.borrow("coalescing"); }
-
-    /// Runs a line of shell in the course, with the program on the PATH.
-    support::Outcome shell(const std::string& line) const {
-        const fs::path bin = harness::tools().installation().root / "bin";
-        return harness::tools().runner().run(
-            {.arguments = {"bash", "-c", line},
-             .directory = scratch_.root(),
-             .environment = {{"PATH", bin.string() + ":" + support::environment_variable("PATH")},
-                             {"WARPSCHOOL_CHECKOUT", std::nullopt}},
-             .merge_output = true,
-             .timeout = std::chrono::minutes(20)});
-    }
-
-    /// The first five cells of each row of grades.csv.
-    std::vector<std::string> grades() const {
-        std::vector<std::string> rows = support::split_lines(scratch_.read("out/grades.csv"));
-        for (std::string& row : rows) {
-            const std::vector<std::string> cells = support::split(row, ',');
-            row = support::join({cells.begin(), cells.begin() + 5}, ",");
-        }
-        return rows;
-    }
 
     /// Gives the exercise checks of its own, which the test may change.
     fs::path own_checks() const {
@@ -67,8 +27,6 @@ protected:
         fs::copy(original, link);
         return link / "checks.cpp";
     }
-
-    harness::ScratchCourse scratch_;
 };
 
 TEST_F(GradeTest, GradesAClassAndWritesEveryReport) {
@@ -105,9 +63,9 @@ TEST_F(GradeTest, GradesAClassAndWritesEveryReport) {
                                                "1,right,graded,20,20", "2,'=copy<b>,graded,20,20",
                                                "3,strided,graded,14,20", "4,unsafe,graded,10,20",
                                                "5,broken,graded,0,20", "6,unsure,ambiguous,,20",
-                                               "7,essay,missing,0,20", "8,8,missing,0,20"));
+                                               "7,essay,held,,20", "8,8,missing,0,20"));
     EXPECT_EQ(scratch_.read("out/gradebook.csv"),
-              "ID,Lab (9)\n1,20\n2,20\n3,14\n4,10\n5,0\n6,\n7,0\n8,0\n");
+              "ID,Lab (9)\n1,20\n2,20\n3,14\n4,10\n5,0\n6,\n7,\n8,0\n");
     EXPECT_THAT(scratch_.read("out/repairs.csv"),
                 HasSubstr("2,Coalescing-1.cu,repaired,converted CRLF"));
 
@@ -115,8 +73,11 @@ TEST_F(GradeTest, GradesAClassAndWritesEveryReport) {
     for (const char* text :
          {"=copy&lt;b&gt;", "Canvas marks it as late", "has a fault: out-of-bounds"})
         EXPECT_THAT(page, HasSubstr(text));
-    EXPECT_THAT(page, testing::ContainsRegex(
-                          "<td>(the same file|like each other)</td><td><a href=.feedback/1"));
+    for (const std::string& text : {outcome.out, page})
+        EXPECT_THAT(text, HasSubstr("There is no coalescing.cu, only essay.pdf."));
+    EXPECT_THAT(page, HasSubstr("100%<td><a href=\"similarity/coalescing-1.html\">"));
+    EXPECT_EQ(nlohmann::json::parse(scratch_.read("out/grades.json"))["similarity"][0]["students"],
+              nlohmann::json::array({"1", "2"}));
     EXPECT_THAT(scratch_.read("out/feedback/5.html"), HasSubstr("&lt;script&gt;"));
     EXPECT_EQ(shell("grep -rlE 'TOP SECRET|<script' out --exclude-dir=graded --include=*.html; "
                     "grep -rl 'TOP SECRET' out")
@@ -125,7 +86,7 @@ TEST_F(GradeTest, GradesAClassAndWritesEveryReport) {
     EXPECT_EQ(shell("python3 -c \"import xml.etree.ElementTree as x; "
                     "print(len(x.parse('out/junit.xml').findall('testsuite/testcase/error')))\"")
                   .out,
-              "1\n");
+              "2\n");
 
     const auto strided =
         nlohmann::json::parse(scratch_.read("out/grades.json"))["students"][2]["exercises"][0];
@@ -136,7 +97,7 @@ TEST_F(GradeTest, GradesAClassAndWritesEveryReport) {
         EXPECT_EQ(repeated["exercises"][0]["checks"][i]["status"], strided["checks"][i]["status"]);
 
     outcome = shell("sed -i s/20/10/ work.toml && " + command + " --choose 6=coalescing.cu");
-    EXPECT_EQ(outcome.code, 0) << outcome.out;
+    EXPECT_EQ(outcome.code, 1) << outcome.out;
     EXPECT_THAT(outcome.out, HasSubstr("Judged 0 of 4"));
     EXPECT_THAT(grades(), testing::Contains("6,unsure,graded,7,10"));
 }
@@ -168,14 +129,19 @@ TEST_F(GradeTest, ResumesAndRegradesOnlyWhatChanged) {
     fs::remove_all(scratch_.root() / "in/a");
     scratch_.write(checks, good_checks + "TEST(Right, IsNeverMet) { ADD_FAILURE(); }\n");
     EXPECT_EQ(shell(command + " --shard 0/2 && " + command + " --shard 1/2").code, 0);
-    EXPECT_THAT(shell(command).out, HasSubstr("Judged 0 of 2"));
-    EXPECT_THAT(grades(), testing::Contains("late,late,graded,0,10"));
+    EXPECT_THAT(shell(command).out, HasSubstr("Judged 0 of 3"));
+    EXPECT_THAT(grades(), testing::IsSupersetOf({"late,late,graded,0,10", "a,a,graded,0,10"}));
+    EXPECT_TRUE(fs::exists(scratch_.root() / "out/feedback/a.html"));
+    output_of(command + " --forget a");
+    EXPECT_THAT(grades(), testing::SizeIs(3));
     EXPECT_FALSE(fs::exists(scratch_.root() / "out/feedback/a.html"));
 }
 
 TEST_F(GradeTest, RefusesWrongInputBeforeJudging) {
     scratch_.write("in/a/coalescing.cu", "");
     scratch_.write("newer/state/run.json", R"({"version": 2})");
+    scratch_.write("cut/state/run.json", R"({"seed": 12)");
+    scratch_.write("lost/state/verdicts/a.json", "");
     for (const auto& [words, complaint] : std::vector<std::pair<const char*, const char*>>{
              {"in --out out", "name the exercises"},
              {"in --exercises coalescing", "--out DIR"},
@@ -184,6 +150,11 @@ TEST_F(GradeTest, RefusesWrongInputBeforeJudging) {
              {"course.toml --exercises coalescing --out out", "it is not an archive"},
              {"in --exercises coalescing --out in", "would mix the results"},
              {"in --exercises coalescing --out newer", "is in format 2"},
+             {"in --exercises coalescing --out cut", "run.json is damaged"},
+             {"in --exercises coalescing --out lost", "run.json is missing"},
+             {"in --exercises coalescing --out out --only b", "--only 'b' fits no one"},
+             {"in --exercises coalescing --out out --forget a", "is in this download too"},
+             {"in --exercises coalescing --out out --encoding ABC", "'ABC' is not known"},
              {"in --exercises coalescing --out out --choose a=x.cu", "names no candidate"},
              {"in --exercises coalescing --out out --roster course.toml", "no row of"}}) {
         const support::Outcome outcome = shell(std::string("warpschool grade ") + words);
@@ -191,6 +162,7 @@ TEST_F(GradeTest, RefusesWrongInputBeforeJudging) {
         EXPECT_THAT(outcome.out, HasSubstr(complaint));
     }
     EXPECT_THAT(shell("ls out out/state").out, Not(testing::ContainsRegex("grades|verdicts")));
+    EXPECT_EQ(scratch_.read("cut/state/run.json"), R"({"seed": 12)");
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <random>
+
 #include "harness/errors.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -25,15 +27,32 @@ protected:
         handins_ = {{ann, "Ann Tëst", platform}, {bo, "Bo Probe", platform}};
     }
 
-    std::string filled(const std::string& bytes, const std::string& column = "") const {
+    Gradebook opened(const std::string& bytes, const std::string& column = "") const {
         const support::TemporaryFolder folder;
         support::write_file(folder.path() / "sheet.csv", bytes);
-        Gradebook book(folder.path() / "sheet.csv", handins_, settings_, column);
-        for (const RosterRow& row : book.students()) {
-            if (row.handin) book.enter(row, *row.handin == 0 ? 7.5 : 10);
-            if (!row.handin) book.enter_nothing(row);
-        }
+        return {read_sheet(folder.path() / "sheet.csv", handins_, encoding_), settings_, column,
+                marks_};
+    }
+
+    static StudentGrade scoring(std::optional<double> score) {
+        return {.id = "", .name = "", .answers = {{.exercise = "", .score = score}}};
+    }
+
+    std::string filled(const std::string& bytes, const std::string& column = "") const {
+        Gradebook book = opened(bytes, column);
+        for (const RosterRow& row : book.sheet().roster.students)
+            book.enter(row, scoring(!row.handin ? 0 : *row.handin == 0 ? 7.5 : 10));
         return book.bytes();
+    }
+
+    /// One run on a sheet of one student. @return What their cell then holds.
+    std::string regraded(const std::string& cell, std::optional<double> score,
+                         bool overwrite = false) {
+        const std::string start = "ID,Lab 1 (6)\n11,";
+        Gradebook book = opened(start + cell);
+        kept_ = book.enter(book.sheet().roster.students.at(0), scoring(score), overwrite);
+        marks_ = book.marks();
+        return book.bytes().substr(start.size());
     }
 
     void expect_filled(const std::string& sheet, const char* ann, const char* bo,
@@ -52,6 +71,9 @@ protected:
 
     course::Settings settings_;
     std::vector<Handin> handins_;
+    std::string encoding_;
+    MarkLedger marks_;
+    std::string kept_;
 };
 
 constexpr const char* kCanvasSheet =
@@ -126,15 +148,91 @@ TEST_F(GradebookTest, RefusesToGuess) {
     settings_.title = "";
     EXPECT_THAT(complaint_about(kCanvasSheet),
                 testing::HasSubstr("several columns of grades: \"Quiz (5)\", \"Lab 1 (6)\""));
-    EXPECT_THAT(filled(kCanvasSheet, "quiz"), testing::HasSubstr("A,5,{b},80"));
-    EXPECT_THAT(complaint_about("name\nBo Probe\nBo Probe\n"), testing::HasSubstr("no row of"));
+    EXPECT_THAT(filled(kCanvasSheet, "quiz"), testing::HasSubstr("A,0,{n},"));
+    EXPECT_EQ(filled("name\nBo Probe\nBo Probe\n"), "name,score\nBo Probe,0\nBo Probe,0\n");
     EXPECT_THAT(complaint_about("ID,Grade,Maximum Grade\n11,,#REF!\n"),
                 testing::HasSubstr("the maximum '#REF!'"));
-    EXPECT_THAT(complaint_about(""), testing::HasSubstr("no row of"));
+    for (const char* empty : {"", "\uFEFF\r\n", ",,\n", "Student,ID,Lab 1 (6)\n"})
+        EXPECT_THAT(complaint_about(empty), testing::HasSubstr("sheet.csv is empty"));
+    for (const char* rounded :
+         {"学号,姓名\n2.02611E+11,A\n", "ID;Name\n2,02611E+11;Bo Probe\n", "2.02611E+11\n"})
+        EXPECT_THAT(complaint_about(rounded),
+                    testing::HasSubstr("a spreadsheet has rounded the ids"));
+    EXPECT_THAT(opened("ID,SIS User ID\n11,2.02611E+11\n").sheet().notes,
+                testing::ElementsAre(testing::HasSubstr("rounded the ids in column 2")));
+    encoding_ = "GBK";
+    EXPECT_THAT(complaint_about("ID\n11\xFF"), testing::HasSubstr("neither Unicode nor GBK"));
     EXPECT_THAT(complaint_about("PK\3\4"), testing::HasSubstr("Save the sheet as CSV"));
 }
 
-TEST(OurSheets, HoldNoFormula) {
+TEST_F(GradebookTest, LeavesAnotherAssignmentsColumnAlone) {
+    use(Platform::Canvas, "11", "12");
+    EXPECT_EQ(filled("ID,Lab 2 (5)\n11,\n"), "ID,Lab 2 (5),Lab 1\n11,,7.5\n");
+    EXPECT_EQ(filled("ID,Lab 1.2 (5)\n11,\n"), "ID,Lab 1.2 (5),Lab 1\n11,,7.5\n");
+    EXPECT_EQ(filled("ID,Quiz (4),Lab 1: Warps (5)\n11,,\n"),
+              "ID,Quiz (4),Lab 1: Warps (5)\n11,,7.5\n");
+    EXPECT_THAT(opened("ID,Lab 2 (5)\n11,\n").sheet().notes,
+                testing::ElementsAre(testing::HasSubstr("--column \"Lab 2 (5)\"")));
+    settings_.title = "";
+    EXPECT_EQ(filled("ID,Lab 2 (5)\n11,\n12,3\n"), "ID,Lab 2 (5),score\n11,,7.5\n12,3,10\n");
+    EXPECT_EQ(regraded("", 4), "4");
+    EXPECT_EQ(regraded("4.00", 6), "6");
+}
+
+TEST_F(GradebookTest, ReplacesOnlyItsOwnMarks) {
+    use(Platform::Canvas, "11", "12");
+    for (const char* mark : {"0", "9.00", "A-"}) {
+        EXPECT_EQ(regraded(mark, 10), mark);
+        EXPECT_EQ(kept_, mark);
+    }
+    EXPECT_EQ(regraded("10.00", 10), "10.00");
+    EXPECT_EQ(kept_, "");
+    EXPECT_EQ(regraded("10.00", 5), "10.00") << "It agreed with us, but was never ours.";
+    EXPECT_EQ(regraded("9", 5, true), "5");
+    EXPECT_EQ(regraded("5.00", 8), "8");
+    EXPECT_EQ(regraded("5.00", 7), "7") << "The 8 was never uploaded.";
+    EXPECT_EQ(regraded("7.00", std::nullopt), "7.00");
+    EXPECT_EQ(regraded("5.00", 7), "5.00") << "Somebody typed our old mark again.";
+    EXPECT_EQ(regraded("", 0), "0");
+    EXPECT_EQ(regraded("0.00", std::nullopt), "");
+    EXPECT_EQ(regraded("EX", 3, true), "EX");
+}
+
+TEST_F(GradebookTest, InAnyOrderOfEventsATypedMarkStaysAndOursFollowsTheScore) {
+    use(Platform::Canvas, "11", "12");
+    std::mt19937 random(12);
+    std::string platform;
+    bool typed = false;
+    for (int step = 0; step < 300; ++step) {
+        if (random() % 6 == 0) {
+            typed = random() % 2 == 0;
+            platform = typed ? std::to_string(random() % 10) + ".5" : "";
+        }
+        const int score = static_cast<int>(random() % 11);
+        const std::string cell = regraded(platform, score);
+        ASSERT_EQ(cell, typed ? platform : std::to_string(score)) << "step " << step;
+        if (random() % 2 == 0) platform = cell;
+    }
+}
+
+TEST_F(GradebookTest, FillsMoodlesCommentsButKeepsAPersons) {
+    use(Platform::Moodle, "21", "22");
+    const auto commented = [this](const std::string& first, const std::string& text) {
+        const std::string head = "Identifier,Full name,Grade,Maximum Grade,Feedback comments\n";
+        Gradebook book =
+            opened(head + "Participant 21,A,,10," + first + "\nParticipant 22,B,,10,Mine\n");
+        for (const RosterRow& row : book.sheet().roster.students) book.comment(row, text);
+        marks_ = book.marks();
+        return book.bytes().substr(head.size());
+    };
+    EXPECT_EQ(commented("", "One, two"),
+              "Participant 21,A,,10,\"One, two\"\nParticipant 22,B,,10,Mine\n");
+    EXPECT_EQ(commented("\"<p>One, two</p>\"", "Three"),
+              "Participant 21,A,,10,\"Three\"\nParticipant 22,B,,10,Mine\n");
+}
+
+TEST(OurSheets, HoldNoFormulaOrEscape) {
+    EXPECT_EQ(csv_row({"a\x1b[2J\a\u009B"}), "a\\x1b[2J\\x07\\x9b\n");
     EXPECT_EQ(csv_row({"=1+1", " @x", "a;-b", "a-b", "\"+1\"", "x,y", "7.5"}),
               "'=1+1,' @x,a;'-b,a-b,\"'\"\"+1\"\"\",\"x,y\",7.5\n");
 }

@@ -3,12 +3,11 @@
 
 #include "classroom/archives.hpp"
 #include "classroom/handins/archive.hpp"
-#include "classroom/intake.hpp"
-#include "classroom/text/readings.hpp"
+#include "classroom/taking_in.hpp"
 #include "harness/errors.hpp"
-#include "harness/scratch_course.hpp"
-#include "harness/simulated.hpp"
 #include "support/encoding.hpp"
+#include "support/text.hpp"
+#include "support/unicode.hpp"
 
 namespace warpschool::classroom {
 namespace {
@@ -17,61 +16,6 @@ namespace fs = std::filesystem;
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-constexpr const char* kWork = "void vector_add(const float*, const float*, float*, int) {}\n";
-constexpr const char* kOtherWork = "void vector_add(const float*, const float*, float*, int) {;}\n";
-
-/// Takes hand-ins in, and judges none.
-class HandinsTest : public testing::Test {
-protected:
-    HandinsTest() {
-        scratch_.borrow("vector-add");
-        scratch_.borrow("grid-stride");
-        grading_.settings =
-            course::default_settings(course::Course::load(scratch_.root()), {"vector-add"});
-    }
-
-    void write(const std::string& path, const std::string& bytes) const {
-        support::write_file(folder_ / path, bytes);
-    }
-
-    Download download(const fs::path& place) const {
-        const fs::path unpacked = grading_.out / std::to_string(serial_++);
-        fs::create_directories(unpacked);
-        return read_download(place, unpacked, grading_.out, grading_.runner);
-    }
-
-    std::map<std::string, StudentGrade> take_all(const fs::path& place = {}) const {
-        const Store store(grading_.out);
-        const Intake intake(grading_, store, grading_.out);
-        std::map<std::string, StudentGrade> students;
-        for (const Handin& handin : download(place.empty() ? folder_ : place).handins)
-            students[handin.id] = intake.take(handin);
-        return students;
-    }
-
-    static std::string answer_of(const StudentGrade& student) {
-        const AnswerGrade& answer = student.answers.at(0);
-        return answer.copy.empty() ? std::string(name_of(answer.status)) + ": " + answer.reason
-                                   : support::read_file(answer.copy);
-    }
-
-    void git(const std::string& in, std::vector<std::string> words) const {
-        words.insert(words.begin(),
-                     {"git", "-c", "user.name=Test", "-c", "user.email=test@example.org"});
-        const support::Outcome outcome =
-            grading_.runner.run({.arguments = words,
-                                 .directory = folder_ / in,
-                                 .environment = {{"GIT_COMMITTER_DATE", "@2000000000 +0000"},
-                                                 {"GIT_CONFIG_GLOBAL", "/dev/null"}}});
-        ASSERT_TRUE(outcome.succeeded()) << outcome.err;
-    }
-
-    harness::ScratchCourse scratch_;
-    fs::path folder_ = scratch_.root() / "handins";
-    Grading grading_{harness::tools(), harness::tools().runner(), {}, {}, scratch_.root() / "out"};
-    mutable int serial_ = 0;
-};
 
 TEST_F(HandinsTest, EveryMessYieldsTheCleanFileAndALog) {
     int count = 0;
@@ -116,10 +60,11 @@ TEST_F(HandinsTest, NeverGuesses) {
     auto students = take_all();
     for (const char* id : {"two", "final", "doubled"})
         EXPECT_EQ(students.at(id).status(), GradeStatus::Ambiguous) << id;
-    for (const char* id : {"report", "other", "empty"})
-        EXPECT_EQ(students.at(id).status(), GradeStatus::Missing) << id;
+    for (const char* id : {"report", "other"})
+        EXPECT_EQ(students.at(id).status(), GradeStatus::Held) << id;
+    EXPECT_EQ(students.at("empty").status(), GradeStatus::Missing);
 
-    grading_.choices = {"two=vector_add-1.cu", "doubled=doubled.zip/vector_add.cu #2"};
+    terms_.choices = {"vector_add-1.cu", "doubled.zip/vector_add.cu #2"};
     students = take_all();
     EXPECT_EQ(answer_of(students.at("two")), kOtherWork);
     EXPECT_EQ(answer_of(students.at("doubled")), kOtherWork);
@@ -141,7 +86,7 @@ TEST_F(HandinsTest, InACopyOfTheCourseOnlyTheStudentsWorkCounts) {
     const auto students = take_all();
     EXPECT_EQ(answer_of(students.at("worked")), kWork);
     EXPECT_EQ(answer_of(students.at("edited-starter")), kWork);
-    EXPECT_EQ(students.at("idle").status(), GradeStatus::Missing);
+    EXPECT_EQ(students.at("idle").status(), GradeStatus::Held);
 }
 
 TEST_F(HandinsTest, BringsTheStudentsOwnHeaders) {
@@ -157,7 +102,7 @@ TEST_F(HandinsTest, BringsTheStudentsOwnHeaders) {
 }
 
 TEST_F(HandinsTest, ReadsThePlatformsNames) {
-    const Utf8Locale locale;
+    const support::Utf8Locale locale;
     write("canvas.zip",
           zipped({{"w/testann_11_901_vector_add-1.cu", kWork},
                   {"w/测试_LATE_12_902_lab_2_3.zip", zipped({{"vector_add.cu", kWork}})},
@@ -168,7 +113,7 @@ TEST_F(HandinsTest, ReadsThePlatformsNames) {
     EXPECT_EQ(students.size(), 4);
     EXPECT_EQ(students.at("11").late, "");
     EXPECT_EQ(students.at("12").name, "测试");
-    EXPECT_EQ(students.at("13").status(), GradeStatus::Missing);
+    EXPECT_EQ(students.at("13").status(), GradeStatus::Held);
     for (const char* id : {"12", "x7Kp"}) {
         EXPECT_NE(students.at(id).late, "");
         EXPECT_EQ(answer_of(students.at(id)), kWork);
@@ -228,7 +173,7 @@ TEST_F(HandinsTest, RejectsWhatIsHostileAndGoesOn) {
                                             {"broken", "it is not an archive"},
                                             {"deep", "more than 5 archives deep"}}) {
         EXPECT_THAT(answer_of(students.at(id)),
-                    testing::AllOf(HasSubstr("missing: "), HasSubstr(reason)));
+                    testing::AllOf(HasSubstr("held: "), HasSubstr(reason)));
     }
     EXPECT_EQ(answer_of(students.at("deep-enough")), kWork);
 }
@@ -240,7 +185,7 @@ TEST_F(HandinsTest, LimitsOfSizeAndCountHoldAcrossArchives) {
     write("many.zip", zipped({{"a", ""}, {"b", ""}, {"c", ""}, {"d", ""}}));
     const auto problems = [&](const std::vector<std::string>& names) {
         const support::TemporaryFolder scratch;
-        Unpacker unpacker(scratch.path(), {.bytes = 1U << 20U, .entries = 3}, grading_.runner);
+        Unpacker unpacker(scratch.path(), {.bytes = 1U << 20U, .entries = 3}, {grading_.runner});
         std::string all;
         for (const std::string& name : names) all += unpacker.unpack(folder_ / name, name).problem;
         return all;
@@ -251,38 +196,43 @@ TEST_F(HandinsTest, LimitsOfSizeAndCountHoldAcrossArchives) {
     EXPECT_THAT(problems({"many.zip"}), HasSubstr("the limit of 3 files"));
 }
 
-TEST_F(HandinsTest, ReadsRepositoriesAndTheirDatesWithoutTheirSettings) {
-    write("clone/answers/vector_add.cu", kWork);
-    git("clone", {"init", "-q"});
-    git("clone", {"add", "."});
-    git("clone", {"commit", "-qm", "Work"});
-    git("", {"clone", "-q", "--bare", "clone", "bare.git"});
-    for (const char* config : {"clone/.git/config", "bare.git/config"})
-        write(config, "[unreadable");
-    write("folder/vector_add.cu", kWork);
-
-    grading_.settings.due = 1'999'999'999;
-    auto students = take_all();
-    for (const char* id : {"clone", "bare"}) {
-        EXPECT_EQ(answer_of(students.at(id)), kWork);
-        EXPECT_THAT(students.at(id).late, HasSubstr("The last commit is dated 2033-05"));
+TEST_F(HandinsTest, LooksFurtherOnlyWhenThereIsNoWorkNearby) {
+    const std::string starter = support::read_file(grading_.settings.exercises[0].exercise.starter);
+    const auto notebook = [](const std::string& cell) {
+        return R"({"cells": [{"cell_type": "code", "source": ")" +
+               support::replace_all(cell, "\n", "\\n") + "\"}]}";
+    };
+    write("built/build/vector_add.cu", kWork);
+    write("built/build/CMakeFiles/vector_add.cu", kOtherWork);
+    write("built/vector_add.cu", "// My name\n" + starter);
+    write("notebook.ipynb", notebook(std::string("%%writefile vector_add.cu\n") + kWork));
+    write("magic.zip", zipped({{"lab.ipynb", notebook(std::string("%%cuda\n") + kWork)}}));
+    write("pasted/answer.txt", kWork);
+    write("A_21_assignsubmission_onlinetext/onlinetext.html",
+          std::string("<p>Hello</p><pre>") + kWork + "</pre>");
+    write("near/vector_add.cu", kWork);
+    write("near/old.ipynb", notebook(kOtherWork));
+    const auto students = take_all();
+    EXPECT_EQ(students.size(), 6);
+    for (const auto& [id, student] : students) {
+        EXPECT_EQ(answer_of(student), kWork) << id;
+        EXPECT_EQ(student.answers[0].doubt.empty(), id == "built" || id == "near") << id;
     }
-    grading_.settings.due = 2'000'000'000;
-    EXPECT_EQ(take_all().at("clone").late, "");
-    grading_.settings.due = 1;
-    EXPECT_THAT(take_all().at("folder").late, HasSubstr("vector_add.cu is dated"));
 }
 
-TEST_F(HandinsTest, DatesAShallowClone) {
-    write("full/vector_add.cu", kWork);
-    git("full", {"init", "-q"});
-    git("full", {"add", "."});
-    git("full", {"commit", "-qm", "Work"});
-    git("full", {"commit", "-qm", "More", "--allow-empty"});
-    git("", {"clone", "-q", "--no-local", "--depth=1", "full", "shallow"});
-
-    grading_.settings.due = 1'999'999'999;
-    EXPECT_THAT(take_all().at("shallow").late, HasSubstr("The last commit is dated 2033-05"));
+TEST_F(HandinsTest, ASkippedExerciseIsAZeroOnlyIfNothingCouldBeItsAnswer) {
+    grading_.settings = course::default_settings(course::Course::load(scratch_.root()),
+                                                 {"vector-add", "grid-stride"});
+    for (const std::string id : {"skipped/", "stray/", "printed/", "broken/"})
+        write(id + "vector_add.cu", kWork);
+    write("skipped/report.pdf", "");
+    write("stray/second.cu", "void my_saxpy() {}");
+    write("printed/Grid Stride.docx", "");
+    write("broken/more.zip", "no zip");
+    for (const auto& [id, student] : take_all())
+        EXPECT_EQ(student.answers[1].status,
+                  id == "skipped" ? GradeStatus::Missing : GradeStatus::Held)
+            << id;
 }
 
 }  // namespace

@@ -2,10 +2,12 @@
 
 #include <gmock/gmock.h>
 
-#include "classroom/results/likeness.hpp"
-#include "classroom/text/readings.hpp"
+#include "classroom/text/documents.hpp"
+#include "classroom/text/reading.hpp"
+#include "classroom/text/words.hpp"
 #include "support/encoding.hpp"
 #include "support/text.hpp"
+#include "support/tokens.hpp"
 
 namespace warpschool::classroom {
 namespace {
@@ -54,32 +56,73 @@ TEST(Mending, ReplacesStandInsInCodeAlone) {
     EXPECT_EQ(mend_source(literals).text, literals);
 }
 
+TEST(Mending, ReplacesFullWidthPunctuationOutsideCommentsAndStrings) {
+    const std::string typed =
+        "y【k】 ＋＝ f（a，b）； // 每个线程：计算一个元素。\nk《《《1、2》》》(p。x)；\n"
+        "puts(“结果：好”); puts(\"结果；”);\nputs(\"（好）\");\n";
+    const std::string meant =
+        "y[k] += f(a,b); // 每个线程：计算一个元素。\nk<<<1,2>>>(p.x);\n"
+        "puts(\"结果：好\"); puts(\"结果；\");\nputs(\"（好）\");\n";
+    for (const char* encoding : {"UTF-8", "GBK"}) {
+        const MendedSource mended = mend_source(support::encode_text({typed, encoding}));
+        EXPECT_EQ(mended.text, meant) << encoding;
+        EXPECT_THAT(mended.repairs, testing::Contains("replaced full-width punctuation"));
+        EXPECT_EQ(mended.doubt, "");
+    }
+}
+
+TEST(Mending, DoubtsCodeThatAGuessLeavesForeignAndTakesAnEncodingInstead) {
+    const std::string bytes = support::encode_text({"int n；\n", "GBK"});
+    EXPECT_THAT(mend_source(bytes, "KOI8-R").doubt, testing::HasSubstr("--encoding"));
+    EXPECT_THAT(mend_source(bytes + "\xA3", "GBK").doubt,
+                testing::HasSubstr("neither Unicode nor GBK"));
+    EXPECT_EQ(mend_source(bytes, "GBK").text, "int n;\n");
+    EXPECT_EQ(mend_source("// 长度\n", "KOI8-R").text, "// 长度\n");
+}
+
 TEST(Names, AreReadInAnyScript) {
-    EXPECT_EQ(readable_name("\xD5\xC5\xC8\xFD/a.cu"), "张三/a.cu");
-    EXPECT_EQ(readable_name("M\x81ller"), "Müller");
-    EXPECT_EQ(readable_name("M\xFCller"), "Müller");
+    EXPECT_EQ(readable_name("\xD5\xC5\xC8\xFD/a.cu", ""), "张三/a.cu");
+    EXPECT_EQ(readable_name("M\x81ller", "CP850"), "Müller");
+    EXPECT_EQ(readable_name("M\xFCller", ""), "Müller");
+    EXPECT_EQ(readable_name("a\xFF", "GBK"), "a\\xff");
     EXPECT_THAT(folded_words("O'Núñez,  Jose\u0301 ИВАН 张三"),
                 ElementsAre("onunez", "jose", "иван", "张三"));
 }
 
-TEST(Likeness, SeesThroughNamesCommentsAndLayout) {
-    const std::string starter =
-        "int main() { for (int i = 0; i < 9; ++i) printf(\"%d\", i * i + 1); }";
-    Likeness likeness(starter);
-    likeness.add(starter +
-                 "void f(float* x, int n) { int i = threadIdx.x + 32 * blockIdx.x;"
-                 "if (i < n) x[i] = 2 * x[i]; }");
-    likeness.add(starter +
-                 "void g(int m, float* y) { while (m-- > 0) { *y++ += 0.5f; __syncwarp(); }"
-                 "return; }");
-    likeness.add(
-        "void twice(float *data, int count)\n{ // Mine.\n int k = threadIdx.x+32*blockIdx.x;\n"
-        "if (k < count) { data[k] = 2*data[k]; }\n}");
-    likeness.add(starter);
-    likeness.add(starter + "// Untouched.");
-    likeness.add(starter);
-    EXPECT_THAT(likeness.groups(),
-                ElementsAre(ElementsAre(0, 2), ElementsAre(1), ElementsAre(3, 5), ElementsAre(4)));
+std::string listed(const std::vector<Excerpt>& excerpts) {
+    std::string text;
+    for (const Excerpt& excerpt : excerpts) text += "[" + excerpt.name + "]" + excerpt.text;
+    return text;
+}
+
+TEST(Documents, ANotebookGivesTheFilesThatItsCellsWrite) {
+    EXPECT_EQ(listed(excerpts_of_notebook(R"({"cells": [
+        {"cell_type": "markdown", "source": ["Text"]},
+        {"cell_type": "code", "source": ["\n%%writefile \"lab 1/a.cu\"\n", "int a;\n", "int b;"]},
+        {"cell_type": "code", "source": "%%writefile -a a.cu\nint c;\n"},
+        {"cell_type": "code", "source": "%%cuda\nint d;"},
+        {"cell_type": "code", "source": "code = r'''int e;'''\ncompile code"}]
+})")
+                         .value()),
+              "[a.cu]int a;\nint b;\nint c;\n[cell 4.cu]int d;\n[cell 5.cu]int e;\n");
+    for (const char* broken :
+         {"", "[]", R"({"cells": 1})", R"({"cells": [{"cell_type": "code"}]})"})
+        EXPECT_FALSE(excerpts_of_notebook(broken)) << broken;
+}
+
+TEST(Documents, TypedTextIsReadAsItIsShown) {
+    EXPECT_EQ(listed(excerpts_of_page("<h1>Lab: A</h1><p>#include &lt;a&gt;<br>// 好</p><div>"
+                                      "<span>k&lt;&lt;&lt;1</span>, &amp;n</div>")),
+              "[text.cu]#include <a>\n// 好\nk<<<1, &n\n");
+    EXPECT_EQ(listed(excerpts_of_page("<p>Mine:</p><pre><code>int a;\nint b;</code></pre><p>Bye")),
+              "[block 1.cu]int a;\nint b;\n");
+    EXPECT_EQ(listed(excerpts_of_page("")), "[text.cu]");
+}
+
+TEST(BareCode, LeavesOutCommentsLayoutAndMain) {
+    const std::string code = support::bare_code("void f() { g(1); }\nint main() { f(); { } }\n");
+    EXPECT_EQ(support::bare_code("\uFEFF// Mine.\r\nvoid f()\r\n{\r\n\tg( 1 ); }"), code);
+    EXPECT_NE(support::bare_code("void f() { g(2); }"), code);
 }
 
 }  // namespace

@@ -80,6 +80,30 @@ TEST_F(SettingsTest, ReadsWhatItWritesAndWhatPeopleSave) {
     }
 }
 
+TEST_F(SettingsTest, ReadsATermsRulesAndWritesNoneThatNameAStudent) {
+    const Settings settings = read(std::string(kAssignment) + R"(
+[late]
+grace_minutes = 15
+percent_per_day = 12,5 %
+
+[groups]
+"Team A" = [101, "ann"]
+
+[students.101]
+due = 2027-03-02T18:00:00+01:00
+adjust = -1,5
+comment = "好，见“附件”。"
+)");
+    EXPECT_EQ(settings.late.percent_per_day, 12.5);
+    EXPECT_THAT(settings.rules.groups.at(0).members, testing::ElementsAre("101", "ann"));
+    const StudentRule& rule = settings.rules.students.at(0);
+    EXPECT_EQ(rule.due, *settings.due + 86'400);
+    EXPECT_EQ(rule.adjust, -1.5);
+    EXPECT_EQ(rule.comment, "好，见“附件”。");
+    EXPECT_THAT(to_toml(settings), testing::Not(testing::HasSubstr("101")));
+    EXPECT_EQ(read(to_toml(settings)).late.grace_seconds(), 900);
+}
+
 TEST_F(SettingsTest, AMistakeIsNamedWithItsLine) {
     const std::string start = "exercises = ['alpha']\n";
     for (const auto& [text, complaint] : std::vector<std::pair<std::string, const char*>>{
@@ -95,6 +119,11 @@ TEST_F(SettingsTest, AMistakeIsNamedWithItsLine) {
              {start + "[credit.alpha]\nsave = 1", ":3: there is no key `save`"},
              {start + "[credit]\nright = 0", ":2: one of `right`, `safe` and `lesson`"},
              {start + "due = '01/02/2027'", ":2: `due` must be a date"},
+             {start + "[late]\npercent = 120", ":3: `percent` must be a number from 0 to 100"},
+             {start + "[late]\nper_day = 1", ":3: there is no key `per_day`"},
+             {start + "times = 'a.csv'", ":2: `times` needs the assignment's `due`"},
+             {start + "[students.a.b]\nscore = 1", ":2: an id with a dot in it needs quotes"},
+             {start + "[students.a]\nscore = 1\nadjust = 1", ":4: give `score` or `adjust`"},
              {start + "seed = -1", ":2: `seed` must be a whole number"},
              {start + "version = 2", ":2: `version` must be 1"},
              {"hints = true", " sets no exercise"},
