@@ -63,7 +63,7 @@ echo '#include "/autograder/source/assignment.toml"' >autograder/submission/vect
 autograde "'Permission denied' in test['output'] and test['output_format'] == 'text'"
 
 touch autograder/submission/essay.pdf
-autograde "results['score'] == 0 and test['extra_data']['status'] == 'missing'"
+autograde "results['score'] == 0 and test['extra_data']['status'] == 'held'"
 
 # A failure of ours leaves no results, not even the last ones.
 cp right.cu autograder/submission/vector_add.cu
