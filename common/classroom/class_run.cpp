@@ -27,14 +27,16 @@ bool came_at_once(std::vector<std::int64_t> arrivals, std::size_t dated) {
     return false;
 }
 
-/// The same answers were there earlier, whatever a new copy's dates say.
+/// A folder that an instructor makes to grade one student again has the day's date. It is not
+/// later for that if its answers are the same, or if a platform has said when they came.
 void keep_earlier_date(const Work& earlier, Work& work) {
     const Version& before = earlier.versions.back();
     Version& now = work.versions.back();
-    if (now.dating != Dating::Arrival ||
-        (before.dating != Dating::File && before.dating != Dating::Arrival) ||
-        !std::ranges::equal(before.answers, now.answers, {}, &AnswerGrade::copy,
-                            &AnswerGrade::copy)) {
+    if (now.dating != Dating::Arrival) return;
+    if (earlier.handin.platform != Platform::None) {
+        work.handin = earlier.handin;
+    } else if (!std::ranges::equal(before.answers, now.answers, {}, &AnswerGrade::copy,
+                                   &AnswerGrade::copy)) {
         return;
     }
     now.dating = before.dating;

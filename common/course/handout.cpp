@@ -2,12 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <array>
-#include <ctime>
-
 #include "course/copy.hpp"
 #include "course/screened_tool.hpp"
 #include "support/files.hpp"
+#include "support/moments.hpp"
 #include "support/text.hpp"
 
 namespace warpschool::course {
@@ -38,13 +36,17 @@ std::string exercise_rows(const Course& course, const Settings& settings) {
 }
 
 std::string describe_due(const Settings& settings) {
-    if (!settings.due) return "";
-    const std::time_t due = *settings.due;
-    std::tm parts{};
-    std::array<char, 64> text{};
-    std::strftime(text.data(), text.size(), " It is due on %F, at %R %Z.",
-                  localtime_r(&due, &parts));
-    return text.data();
+    std::string text;
+    if (settings.due) text += " It is due at " + support::describe_moment(*settings.due) + ".";
+    const LatePolicy& late = settings.late;
+    if (late.grace_minutes > 0)
+        text += fmt::format(" Up to {} minutes more are free.", late.grace_minutes);
+    if (late.percent > 0) text += fmt::format(" Late work loses {}% of its score.", *late.percent);
+    if (late.percent_per_day > 0)
+        text += fmt::format(" Each late day that has begun costs {}%.", *late.percent_per_day);
+    if (late.max_days)
+        text += fmt::format(" Work that is over {} days late earns nothing.", *late.max_days);
+    return text;
 }
 
 std::string handout_readme(const Course& course, const Settings& settings, std::string text) {

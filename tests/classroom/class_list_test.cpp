@@ -172,6 +172,8 @@ TEST_F(ClassListTest, CanvasGroupsComeFromTheirExportOrTheAssignment) {
              "\"Two, Student\",102,,two,A,Warp Riders,5,\n\"Three, Student\",103,,three,A,,,\n")};
     EXPECT_EQ(owners(kCanvasClass), "101=101 102=101 103=");
     EXPECT_EQ(owners(""), "101=101 102=101 103=");
+    file("groups.csv", "group_name,user_id,canvas_user_id\nWarp Riders,,101\nWarp Riders,,102\n");
+    EXPECT_EQ(owners(kCanvasClass), "101=101 102=101 103=");
     settings_.rules = {.is_group_work = true, .groups = {{"Pair", {"one", "103"}}}};
     EXPECT_EQ(owners(kCanvasClass), "101=101 102= 103=101");
     settings_.rules = {};

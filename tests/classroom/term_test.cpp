@@ -144,6 +144,11 @@ TEST_F(TermTest, ReturnsAGroupsFeedbackThroughCanvasWithNothingOfOneMember) {
                 AllOf(testing::StartsWith("pair_1_91_twice.cu\nFeedback: Lab 1"),
                       HasSubstr("Pair: 20 of 20"), Not(HasSubstr("A secret"))));
     EXPECT_EQ(nlohmann::json::parse(scratch_.read("out/grades.json"))["similarity"].size(), 0);
+
+    scratch_.write("mended/1/twice.cu", scratch_.read(kStrided));
+    append("lab.toml", "\n[late]\npercent = 50\n");
+    output_of("warpschool grade mended --settings lab.toml --gradebook sheet.csv --out out");
+    EXPECT_EQ(scratch_.read("out/gradebook.csv"), "ID,Lab 1 (9)\n1,9\n2,14\n3,0\n4,0\n");
 }
 
 TEST_F(TermTest, AnUntouchedStarterEarnsNothingThoughItIsRightAndSafe) {

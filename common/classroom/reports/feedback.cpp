@@ -58,7 +58,7 @@ public:
 std::string credit_sentence(const course::SetExercise& set, const AnswerGrade& answer) {
     if (answer.status == GradeStatus::GraderError)
         return "The grader failed, which says nothing of your answer.";
-    if (!answer.reason.empty()) return answer.reason;
+    if (!answer.reason.empty() || answer.copy.empty()) return answer.reason;
     if (!answer.verdict.failed) return "It passes every check.";
     if (!set.credit) return "The points are for an answer that passes every check.";
     switch (*answer.verdict.failed) {
@@ -150,6 +150,7 @@ Letter letter_to(const Run& run, const StudentGrade& student) {
 std::string outcome_in_brief(const AnswerGrade& answer) {
     if (answer.copy.empty()) return ", no answer";
     if (answer.is_untouched) return ", the starter unchanged";
+    if (!answer.verdict.compiles()) return ", does not compile";
     for (const GradedCheck& check : answer.verdict.checks) {
         if (check.status == report::Status::Failed)
             return fmt::format(", fails the {}check {}", check.is_hidden ? "hidden " : "",

@@ -22,7 +22,8 @@ constexpr const char* kPairStyle = R"css(
 body { max-width: 110rem; }
 .sides { display: grid; grid-template-columns: 1fr 1fr; gap: 1rem; }
 .sides pre { white-space: pre-wrap; }
-.sides pre > * { display: block; padding-left: 3.5em; text-indent: -3em; border-left: 3px solid transparent; }
+.sides pre > * { display: block; font: inherit; padding-left: 3.5em; text-indent: -3em;
+                 border-left: 3px solid transparent; }
 .sides pre > mark { color: inherit; border-color: var(--waste);
                     background: color-mix(in srgb, var(--waste) 16%, transparent); }
 )css";

@@ -73,7 +73,7 @@ struct StudentGrade {
     std::vector<Note> rejections{};
     std::vector<AnswerGrade> answers{};  ///< One for each exercise, in the order of the settings.
     std::string group{};                 ///< Whose hand-in it is, if it is shared.
-    std::string hold{};                  ///< Why there is no score, although every answer has one.
+    std::string hold{};                  ///< Why there is no score. It is for the instructor alone.
     std::optional<double> set_score{};   ///< The instructor's, in place of the answers' sum.
     double late_percent = 0;             ///< Taken off the answers' sum.
     double adjustment = 0;               ///< Added last.

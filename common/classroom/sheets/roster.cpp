@@ -293,9 +293,19 @@ private:
                 student.id.find_first_of("0123456789@") != std::string::npos);
     }
 
+    std::size_t filled_in(std::size_t column) const {
+        std::size_t count = 0;
+        for (std::size_t row = first_row(); row < table_.height(); ++row)
+            count += table_.cell(row, column).empty() ? 0 : 1;
+        return count;
+    }
+
     void list_students() {
         const std::vector<std::size_t> aliases = alias_columns();
-        if (!id_column_ && !aliases.empty()) id_column_ = aliases.front();
+        if (!id_column_ && !aliases.empty()) {
+            id_column_ = std::ranges::max(aliases, {},
+                                          [this](std::size_t column) { return filled_in(column); });
+        }
         if (!id_column_ && name_columns_.empty()) id_column_ = 0;
         if (id_column_ && !matches_.empty()) {
             const auto [row, handin] = *matches_.begin();

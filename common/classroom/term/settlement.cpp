@@ -106,10 +106,10 @@ std::vector<AnswerGrade> blank_answers(const course::Settings& settings, GradeSt
 
 StudentGrade settle_absence(const Standing& standing) {
     StudentGrade grade = ungraded(standing);
-    const std::string doubt = grade.set_score ? "" : why_no_zero(standing);
-    grade.answers = doubt.empty() ? blank_answers(standing.settings, GradeStatus::Missing,
-                                                  "Nothing was handed in.")
-                                  : blank_answers(standing.settings, GradeStatus::Held, doubt);
+    if (!grade.set_score) grade.hold = why_no_zero(standing);
+    grade.answers = grade.hold.empty() ? blank_answers(standing.settings, GradeStatus::Missing,
+                                                       "Nothing was handed in.")
+                                       : blank_answers(standing.settings, GradeStatus::Held, "");
     return grade;
 }
 
