@@ -20,14 +20,15 @@ __global__ void meet_at_barrier() {
 
 // The step of a reduction or a scan: write, wait, and read what another warp wrote.
 __global__ void exchange_at_barrier() {
-    __shared__ unsigned words[2][1024];
+    extern __shared__ unsigned rows[];
     const unsigned other = blockDim.x - 1 - threadIdx.x;
     unsigned value = threadIdx.x;
 #pragma unroll 16
     for (int round = 0; round < kRounds; ++round) {
-        words[round % 2][threadIdx.x] = value;
+        unsigned* const row = rows + round % 2 * blockDim.x;
+        row[threadIdx.x] = value;
         __syncthreads();
-        value += words[round % 2][other];
+        value += row[other];
     }
     keep(value);
 }
@@ -85,7 +86,8 @@ int main() {
     for (const int threads : {64, 128, 256, 512, 1024}) {
         for (const Shape shape : {Shape{1, threads}, full_card(threads)}) {
             measure({rounds}, shape, meet_at_barrier);
-            measure({rounds}, shape, exchange_at_barrier);
+            measure({rounds}, {shape.blocks, threads, 2 * threads * sizeof(unsigned)},
+                    exchange_at_barrier);
         }
     }
     Noise words(full_card().blocks * kThreads * sizeof(unsigned));

@@ -3,9 +3,10 @@
 
 #include "measuring.cuh"
 
-// A block takes kInFlight * blockDim.x elements at a time. That must divide `count`.
+// A block takes kInFlight * blockDim.x elements at a time. That must divide `count`. Without the
+// bounds, the assembler saves registers by keeping only four wide loads in flight.
 template <typename T, int kInFlight>
-__global__ void read_once(const T* in, std::size_t count) {
+__global__ void __launch_bounds__(1024, 1) read_once(const T* in, std::size_t count) {
     unsigned total = 0;
 #pragma unroll 1
     for (std::size_t i = blockIdx.x * blockDim.x * kInFlight + threadIdx.x; i < count;
