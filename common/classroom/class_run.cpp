@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "classroom/term/regrading.hpp"
 #include "classroom/term/settlement.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -25,23 +26,6 @@ bool came_at_once(std::vector<std::int64_t> arrivals, std::size_t dated) {
         if (arrivals[first + half - 1] - arrivals[first] <= kCopySeconds) return true;
     }
     return false;
-}
-
-/// A folder that an instructor makes to grade one student again has the day's date. It is not
-/// later for that if its answers are the same, or if a platform has said when they came.
-void keep_earlier_date(const Work& earlier, Work& work) {
-    const Version& before = earlier.versions.back();
-    Version& now = work.versions.back();
-    if (now.dating != Dating::Arrival) return;
-    if (earlier.handin.platform != Platform::None) {
-        work.handin = earlier.handin;
-    } else if (!std::ranges::equal(before.answers, now.answers, {}, &AnswerGrade::copy,
-                                   &AnswerGrade::copy)) {
-        return;
-    }
-    now.dating = before.dating;
-    now.time = before.time;
-    now.evidence = before.evidence;
 }
 
 }  // namespace
@@ -71,13 +55,15 @@ ClassRun::ClassRun(const Grading& grading, const ClassRequest& request, const St
       marking_(grading, store) {
     Roll roll = records_.roll();
     gather_handins(roll);
+    require_fit(roll, handins_, grading.settings, grading.out);
     if (request.gradebook) open_gradebook();
-    list_ = list_class(handins_, gradebook_ ? &gradebook_->sheet() : nullptr,
-                       std::move(roll.students), grading.settings.rules, grading.encoding);
+    list_ = list_class(handins_, gradebook_ ? &gradebook_->sheet() : nullptr, roll.students,
+                       grading.settings.rules, grading.encoding);
     rules_.emplace(grading.settings, list_, grading.encoding);
     students_named(request.overwrite, "--overwrite");
     choose_handins_to_read();
     take_in();
+    keep_earlier_lateness(roll, carried_, list_);
 }
 
 Download ClassRun::open_download() const {
@@ -111,10 +97,12 @@ void ClassRun::gather_handins(Roll& roll) {
         const auto earlier =
             std::find_if(handins_.all.begin() + static_cast<std::ptrdiff_t>(handins_.fresh),
                          handins_.all.end(), [&](const Handin& each) { return each.id == id; });
-        const bool has_handin = earlier != handins_.all.end();
-        if (has_handin) handins_.all.erase(earlier);
-        if (std::erase_if(roll.students, [&](const Student& each) { return each.id == id; }) == 0 &&
-            !has_handin) {
+        if (earlier != handins_.all.end()) handins_.all.erase(earlier);
+        const bool is_fresh = std::ranges::count(handins_.all, id, &Handin::id) > 0;
+        if (is_fresh || std::erase(roll.handins, id) +
+                                std::erase_if(roll.students,
+                                              [&](const Student& each) { return each.id == id; }) ==
+                            0) {
             throw UsageError("--forget '" + id +
                              "' is no student of an earlier run, or is in this download too.");
         }
@@ -190,26 +178,30 @@ void ClassRun::take_in() {
     share_out(grading_, "reading hand-ins", handins_.all.size(), [&](std::size_t place) {
         Handin& handin = handins_.all[place];
         if (list_.superseded.contains(handin.id)) return;
-        const bool is_carried = !to_read_.contains(handin.id) && records_.has(handin.id);
-        Work work;
-        if (is_carried) {
-            work = records_.work(handin.id);
-        } else if (to_read_.contains(handin.id)) {
-            work = intake_.take(handin, terms_for(handin.id));
-            if (const auto earlier = records_.work_if_whole(handin.id))
-                keep_earlier_date(*earlier, work);
-        } else {
-            work = {handin,
-                    {{blank_answers(grading_.settings, GradeStatus::Held,
-                                    "The hand-in has not been graded, as --only left it out.")}}};
+        std::optional<Work> fresh;
+        if (to_read_.contains(handin.id)) {
+            fresh = intake_.take(handin, terms_for(handin.id));
+            fresh->download = support::hash_of(fs::canonical(request_.handins).native());
         }
+        const bool is_outdated =
+            fresh && !take_over(records_.work_if_whole(handin.id), *fresh, !request_.only.empty());
+        const bool is_carried = (!fresh || is_outdated) && records_.has(handin.id);
+        Work work =
+            is_carried ? records_.work(handin.id)
+            : fresh
+                ? std::move(*fresh)
+                : Work{
+                      handin,
+                      {{blank_answers(grading_.settings, GradeStatus::Held,
+                                      "The hand-in has not been graded, as --only left it out.")}}};
         const bool is_stale = is_carried && intake_.resume(work);
         handin.entries = std::vector<Entry>();
         marking_.add(work);
         support::write_file(parked(handin.id), records_.work_text(work));
 
         const std::lock_guard lock(mutex);
-        carried_ += is_carried ? 1 : 0;
+        if (is_carried) carried_.insert(handin.id);
+        if (is_outdated) outdated_.insert(handin.id);
         stale_ += is_stale ? 1 : 0;
         const Version& newest = work.versions.back();
         if (newest.dating == Dating::Arrival) arrivals.push_back(newest.time);
@@ -228,21 +220,20 @@ void ClassRun::take_in() {
 }
 
 void ClassRun::record() const {
-    Roll roll;
+    Roll roll{grading_.settings.title};
     for (const course::SetExercise& set : grading_.settings.exercises)
         roll.exercises.push_back(set.exercise.id);
     for (const Student& student : list_.students) {
         if (!student.row_id.empty()) roll.students.push_back(student);
     }
+    for (const Handin& handin : handins_.all) {
+        if (list_.superseded.contains(handin.id)) continue;
+        records_.put(records_.read_work(parked(handin.id)));
+        roll.handins.push_back(handin.id);
+    }
     records_.put(roll);
     for (const std::string& id : request_.forget) records_.forget(id);
-    for (const Handin& handin : handins_.all) {
-        if (list_.superseded.contains(handin.id)) {
-            records_.forget(handin.id);
-        } else {
-            records_.put(records_.read_work(parked(handin.id)));
-        }
-    }
+    for (const std::string& id : list_.superseded) records_.forget(id);
 }
 
 Work ClassRun::scored_work(const std::string& handin) const {
@@ -256,9 +247,16 @@ std::vector<std::string> ClassRun::notes() const {
     all.insert(all.end(), rules_->notes().begin(), rules_->notes().end());
     if (gradebook_)
         all.insert(all.end(), gradebook_->sheet().notes.begin(), gradebook_->sheet().notes.end());
-    if (carried_ > 0) {
+    for (const std::string& id : outdated_) {
+        all.push_back(
+            fmt::format("This download has an older hand-in of {0} than was graded since, so the "
+                        "newer one stays. To grade this one, give --only {0}.",
+                        id));
+    }
+    if (!carried_.empty()) {
         all.push_back(fmt::format(
-            "From earlier runs, and not read again: {}.{}", support::count_of(carried_, "hand-in"),
+            "From earlier runs, and not read again: {}.{}",
+            support::count_of(carried_.size(), "hand-in"),
             stale_ == 0 ? ""
                         : fmt::format(" The verdicts of {} are from other checks, another seed or "
                                       "another Warp School. Grade the whole class to renew them.",

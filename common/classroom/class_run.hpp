@@ -86,8 +86,9 @@ private:
     ClassList list_;
     std::optional<Rules> rules_;
     std::set<std::string> to_read_;
-    std::size_t carried_ = 0;  ///< Hand-ins that an earlier run read.
-    std::size_t stale_ = 0;    ///< Those of them with a verdict that this run would not repeat.
+    std::set<std::string> carried_;   ///< Hand-ins that an earlier run read.
+    std::set<std::string> outdated_;  ///< Those of them that this download has an older form of.
+    std::size_t stale_ = 0;  ///< Those of them with a verdict that this run would not repeat.
     bool files_were_copied_ = false;
 };
 

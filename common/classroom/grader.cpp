@@ -139,7 +139,10 @@ private:
         if (overview_.count(GradeStatus::GraderError) > 0)
             text += "The same command tries the grader's errors again, and nothing else.\n";
         if (!overview_.kept_marks.empty())
-            text += "To replace a mark that was kept, add --overwrite ID, or --overwrite all.\n";
+            text +=
+                "Where a mark was kept, the feedback shows our score and says that your mark "
+                "counts.\n"
+                "To replace one, add --overwrite ID, or --overwrite all.\n";
         if (request_.judge_elsewhere) return text;
         const Marking& marking = class_.marking();
         return text + fmt::format("Judged {} of {}{}.\n", marking.judged(),

@@ -48,6 +48,15 @@ void add_if_new(Version version, std::vector<Version>& versions) {
         versions.push_back(std::move(version));
 }
 
+void apply_choices(const std::vector<std::string>& choices, std::vector<Candidate>& candidates) {
+    for (const std::string& choice : choices) {
+        const auto chosen = std::ranges::find(candidates, choice, &Candidate::path);
+        if (chosen == candidates.end() || candidates.size() == 1) continue;
+        chosen->repairs.push_back({chosen->path, "chosen by the instructor"});
+        candidates = {Candidate(*chosen)};
+    }
+}
+
 void date_by(const Candidate& answer, bool has_pushes, Version& version) {
     const Changed& changed = answer.changed;
     if (changed.time <= version.time) return;
@@ -81,7 +90,7 @@ Intake::Intake(const Grading& grading, const Store& store, std::filesystem::path
 Work Intake::take(const Handin& handin, const Terms& terms) const {
     Work work{{handin.id, handin.name, handin.platform, handin.late, {}, handin.upload}};
     try {
-        work.versions = versions_of(handin, terms, work.flags);
+        work.versions = versions_of(handin, terms, work);
     } catch (const std::exception& error) {
         work.versions = {
             {blank_answers(grading_.settings, GradeStatus::GraderError,
@@ -91,9 +100,12 @@ Work Intake::take(const Handin& handin, const Terms& terms) const {
 }
 
 std::vector<Version> Intake::versions_of(const Handin& handin, const Terms& terms,
-                                         std::vector<std::string>& flags) const {
+                                         Work& work) const {
+    std::vector<std::string>& flags = work.flags;
     OpenedHandin opened(handin, scratch_, opening_);
-    Version newest = read_version(opened, terms);
+    support::Hasher all_candidates;
+    Version newest = read_version(opened, terms, all_candidates);
+    work.digest = all_candidates.digest();
     // A platform's download is dated when it was made.
     if (handin.platform != Platform::None) newest.dating = Dating::None;
     if (!grading_.settings.rules.times_file.empty() && terms.pushes.empty())
@@ -128,16 +140,22 @@ std::vector<Version> Intake::past_versions(const Handin& handin, const Terms& te
     for (const std::int64_t cutoff : cutoffs_for(terms, grading_.settings.late)) {
         if (!history.changes_between(std::exchange(previous, cutoff), cutoff)) continue;
         OpenedHandin then(handin, scratch_, opening_, Snapshot{history, cutoff});
-        add_if_new(read_version(then, terms), versions);
+        support::Hasher unused;
+        add_if_new(read_version(then, terms, unused), versions);
     }
     return versions;
 }
 
-Version Intake::read_version(OpenedHandin& opened, const Terms& terms) const {
+Version Intake::read_version(OpenedHandin& opened, const Terms& terms,
+                             support::Hasher& all_candidates) const {
     Version version{blank_answers(grading_.settings, GradeStatus::Missing, "")};
     for (std::size_t exercise = 0; exercise < finders_.size(); ++exercise) {
         AnswerGrade& answer = version.answers[exercise];
-        const std::vector<Candidate> candidates = candidates_for(exercise, opened, terms);
+        std::vector<Candidate> candidates = candidates_for(exercise, opened);
+        for (const Candidate& candidate : candidates) {
+            for (const SourceFile& source : candidate.sources) all_candidates.add(source.text);
+        }
+        apply_choices(terms.choices, candidates);
         for (const Candidate& candidate : candidates) {
             answer.candidates.push_back(candidate.path);
             date_by(candidate, !terms.pushes.empty(), version);
@@ -157,20 +175,13 @@ Version Intake::read_version(OpenedHandin& opened, const Terms& terms) const {
     return version;
 }
 
-std::vector<Candidate> Intake::candidates_for(std::size_t exercise, OpenedHandin& opened,
-                                              const Terms& terms) const {
+std::vector<Candidate> Intake::candidates_for(std::size_t exercise, OpenedHandin& opened) const {
     const CandidateFinder& finder = finders_[exercise];
     std::vector<Candidate> candidates = finder.find(opened.contents(), Reach::Near);
     if (std::ranges::all_of(candidates,
-                            [&](const Candidate& each) { return finder.is_starter(each); })) {
+                            [&](const Candidate& each) { return finder.is_idle(each); })) {
         opened.look_further();
         candidates = finder.find(opened.contents(), Reach::Far);
-    }
-    for (const std::string& choice : terms.choices) {
-        const auto chosen = std::ranges::find(candidates, choice, &Candidate::path);
-        if (chosen == candidates.end() || candidates.size() == 1) continue;
-        chosen->repairs.push_back({chosen->path, "chosen by the instructor"});
-        candidates = {Candidate(*chosen)};
     }
     return candidates;
 }
@@ -190,11 +201,14 @@ void Intake::keep(std::size_t exercise, const Candidate& chosen, Version& versio
     answer.key = key_of(exercise, answer.copy);
     answer.judged_with = check_options(grading_.options);
     answer.is_untouched = finders_[exercise].is_starter(chosen);
+    answer.lies_with_lesson = chosen.lies_with_lesson;
+    answer.copy_hash = hash_of_copy(answer.copy);
     answer.doubt = chosen.doubt;
     version.repairs.insert(version.repairs.end(), chosen.repairs.begin(), chosen.repairs.end());
 }
 
-/// A skipped exercise earns 0 only if nothing that was handed in could be its answer.
+/// A skipped exercise or an untouched starter earns 0 only if nothing that was handed in could be
+/// its answer.
 void Intake::explain_missing(const Contents& contents, Version& version) const {
     std::set<std::string> used;
     for (const AnswerGrade& answer : version.answers)
@@ -205,16 +219,19 @@ void Intake::explain_missing(const Contents& contents, Version& version) const {
                           });
     for (std::size_t exercise = 0; exercise < finders_.size(); ++exercise) {
         AnswerGrade& answer = version.answers[exercise];
-        if (!answer.candidates.empty()) continue;
+        if (!answer.candidates.empty() && !answer.is_untouched) continue;
         std::vector<const Entry*> others;
         for (const Entry& file : contents.files) {
             if (!file.is_excerpt && !used.contains(file.path) &&
                 (used.empty() || (!file.is_far && finders_[exercise].may_hold_answer(file))))
                 others.push_back(&file);
         }
-        answer.reason = why_missing(finders_[exercise].file_name(), others, contents.rejections);
         if (!others.empty() || !contents.rejections.empty() || (used.empty() && !is_empty))
             answer.status = GradeStatus::Held;
+        if (answer.status == GradeStatus::Graded) continue;
+        answer.reason =
+            why_missing((answer.is_untouched ? "work in " : "") + finders_[exercise].file_name(),
+                        others, contents.rejections);
     }
 }
 
@@ -229,13 +246,18 @@ bool Intake::resume(Work& work) const {
             const auto stored =
                 std::ranges::find(version.answers, answer.exercise, &AnswerGrade::exercise);
             if (stored != version.answers.end()) answer = *stored;
-            if (answer.key.empty() || answer.key == key_of(exercise, answer.copy)) continue;
+            if (answer.key.empty()) continue;
             if (const auto verdict = store_.verdict(answer.key);
                 verdict && verdict->status != report::Status::Error) {
-                is_stale = true;
-            } else {
+                is_stale = is_stale || answer.key != key_of(exercise, answer.copy);
+            } else if (hash_of_copy(answer.copy) == answer.copy_hash) {
                 answer.key = key_of(exercise, answer.copy);
                 answer.judged_with = check_options(grading_.options);
+            } else {
+                answer = {
+                    .exercise = answer.exercise,
+                    .status = GradeStatus::GraderError,
+                    .reason = "The kept copy of the answer is damaged. Grade its hand-in again."};
             }
         }
         version.answers = std::move(answers);

@@ -10,6 +10,7 @@
 #include "classroom/results/store.hpp"
 #include "classroom/results/work.hpp"
 #include "classroom/term/rules.hpp"
+#include "support/hash.hpp"
 
 namespace warpschool::classroom {
 
@@ -28,13 +29,12 @@ public:
     bool resume(Work& work) const;
 
 private:
-    std::vector<Version> versions_of(const Handin& handin, const Terms& terms,
-                                     std::vector<std::string>& flags) const;
+    std::vector<Version> versions_of(const Handin& handin, const Terms& terms, Work& work) const;
     std::vector<Version> past_versions(const Handin& handin, const Terms& terms,
                                        const History& history) const;
-    Version read_version(OpenedHandin& opened, const Terms& terms) const;
-    std::vector<Candidate> candidates_for(std::size_t exercise, OpenedHandin& opened,
-                                          const Terms& terms) const;
+    Version read_version(OpenedHandin& opened, const Terms& terms,
+                         support::Hasher& all_candidates) const;
+    std::vector<Candidate> candidates_for(std::size_t exercise, OpenedHandin& opened) const;
     void keep(std::size_t exercise, const Candidate& chosen, Version& version) const;
     void explain_missing(const Contents& contents, Version& version) const;
     std::string key_of(std::size_t exercise, const std::filesystem::path& copy) const;

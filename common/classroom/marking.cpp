@@ -158,6 +158,8 @@ void Marking::score(AnswerGrade& answer) const {
         answer.status = GradeStatus::GraderError;
         answer.reason = "The grader failed, which says nothing of the answer: " +
                         cause_of_error(answer.verdict);
+    } else if (answer.status == GradeStatus::Held) {
+        return;
     } else if (!answer.verdict.compiles() && !answer.doubt.empty()) {
         answer.status = GradeStatus::Held;
         answer.reason = fmt::format("{} does not compile, which may be because {}.",
@@ -166,8 +168,14 @@ void Marking::score(AnswerGrade& answer) const {
         answer.score = 0;
         answer.reason =
             answer.candidates.at(0) + " is the starter, unchanged, which earns nothing.";
+    } else if (const double points = judge::points_for(set, answer.verdict.failed);
+               answer.lies_with_lesson && answer.verdict.failed && points > 0) {
+        answer.status = GradeStatus::Held;
+        answer.reason =
+            answer.candidates.at(0) +
+            " may be the starter as it was handed out, if the course's has changed since.";
     } else {
-        answer.score = judge::points_for(set, answer.verdict.failed);
+        answer.score = points;
     }
 }
 

@@ -127,7 +127,7 @@ TEST_F(ClassListTest, FindsAnIdOrALoginInAFoldersName) {
 
 TEST_F(ClassListTest, AFolderThatCouldBeEitherOfTwoIsNobodys) {
     const std::string sheet = "id,name\n101,Student One\n102,Student Two\n103,Student Three\n";
-    for (const std::string folder : {"101_102", "101_Student Two"}) {
+    for (const std::string folder : {"101_102", "101_Student Two", "101_two"}) {
         hand_in_folders({"103", folder});
         EXPECT_EQ(owners(sheet), "101=? 102=? 103=103 =" + folder);
     }
@@ -141,11 +141,19 @@ TEST_F(ClassListTest, AFolderThatCouldBeEitherOfTwoIsNobodys) {
                 HasSubstr("no row of"));
 }
 
+TEST_F(ClassListTest, ATeamsNameIsNotTakenForALogin) {
+    hand_in_folders({"lab-red", "lab-blue"});
+    const std::string sheet = "login,group\nann,red\nred,blue\n";
+    EXPECT_EQ(owners(sheet), "=lab-red ann=? red=lab-blue");
+    settings_.rules.is_group_work = true;
+    EXPECT_EQ(owners(sheet), "ann=lab-red red=lab-blue");
+}
+
 TEST_F(ClassListTest, AMoodleGroupsNumberIsNoStudents) {
     for (const std::string first : {"3", "57"}) {
         hand_in(
             {{first, "Warp Riders", Platform::Moodle}, {"4", "Bank Holiday", Platform::Moodle}});
-        const std::string shared = "1=" + first + " 2=" + first + " 3=4 4=";
+        const std::string shared = support::replace_all("1=# 2=# 3=4 4=", "#", first);
         EXPECT_EQ(owners(kMoodleTeams), shared);
         EXPECT_EQ(owners(support::replace_all(
                       kMoodleTeams, "Identifier,Full name,Status,Group,Grade,Maximum Grade",
@@ -177,6 +185,8 @@ TEST_F(ClassListTest, CanvasGroupsComeFromTheirExportOrTheAssignment) {
     settings_.rules = {.is_group_work = true, .groups = {{"Pair", {"one", "103"}}}};
     EXPECT_EQ(owners(kCanvasClass), "101=101 102= 103=101");
     settings_.rules = {};
+    hand_in({{"101", "warpriders", Platform::Canvas}, {"103", "threestudent", Platform::Canvas}});
+    EXPECT_EQ(owners(kCanvasClass), "101=101 102=? 103=103");
     hand_in({{"101", "onestudent", Platform::Canvas}, {"103", "anon", Platform::Canvas}});
     EXPECT_EQ(owners(kCanvasClass), "101=101 102= 103=103");
 }
@@ -214,6 +224,9 @@ TEST_F(ClassListTest, ReadsHowLateMoodleSaysThatWorkIs) {
     settings_.due = moment("2026-12-01 18:00");
     settings_.rules.students = {{.who = "Student Two", .due = moment("2026-12-03 18:00")}};
     EXPECT_EQ(score_with_status("Submitted - 2 days 3 hours late"), "9");
+    EXPECT_EQ(score_with_status(
+                  "Submitted - 2 days 3 hours late - Extension until: 3 December 2026, 6:00 PM"),
+              "7");
 }
 
 TEST_F(ClassListTest, NobodyWhoMayStillHandInGetsAZero) {

@@ -210,13 +210,19 @@ TEST_F(HandinsTest, LooksFurtherOnlyWhenThereIsNoWorkNearby) {
     write("pasted/answer.txt", kWork);
     write("A_21_assignsubmission_onlinetext/onlinetext.html",
           std::string("<p>Hello</p><pre>") + kWork + "</pre>");
+    write("header/vector_add.cu", starter);
+    write("header/final.cuh", kWork);
+    write("blank/vector_add.cu", "\n");
+    write("blank/build/vector_add.cu", kWork);
     write("near/vector_add.cu", kWork);
     write("near/old.ipynb", notebook(kOtherWork));
     const auto students = take_all();
-    EXPECT_EQ(students.size(), 6);
+    EXPECT_EQ(students.size(), 8);
     for (const auto& [id, student] : students) {
         EXPECT_EQ(answer_of(student), kWork) << id;
-        EXPECT_EQ(student.answers[0].doubt.empty(), id == "built" || id == "near") << id;
+        EXPECT_EQ(student.answers[0].doubt.empty(),
+                  id != "21" && id != "magic" && id != "notebook" && id != "pasted")
+            << id;
     }
 }
 
@@ -225,6 +231,9 @@ TEST_F(HandinsTest, ASkippedExerciseIsAZeroOnlyIfNothingCouldBeItsAnswer) {
                                                  {"vector-add", "grid-stride"});
     for (const std::string id : {"skipped/", "stray/", "printed/", "broken/"})
         write(id + "vector_add.cu", kWork);
+    write("starter/grid_stride.cu",
+          support::read_file(grading_.settings.exercises[1].exercise.starter));
+    write("starter/lab.ipynb", "{");
     write("skipped/report.pdf", "");
     write("stray/second.cu", "void my_saxpy() {}");
     write("printed/Grid Stride.docx", "");

@@ -136,6 +136,18 @@ TEST_F(RepositoryTest, PushTimesOutrankDates) {
     EXPECT_EQ(answer_of(graded()), kWork) << "The list was made before the last commit.";
 }
 
+TEST_F(RepositoryTest, ALaterMergeHidesNothingThatCameInTime) {
+    commit(kDue - 2 * kDay, kOtherWork);
+    git("switch -qc pushed");
+    commit(kDue - kDay, kWork);
+    git("switch -q main");
+    commit(kDue + kDay);
+    git("merge -q --no-edit pushed", kDue + 2 * kDay);
+    git("branch -qd pushed");
+    EXPECT_EQ(graded().score(), 10);
+    EXPECT_EQ(graded().late, "");
+}
+
 TEST_F(RepositoryTest, FindsWorkOnAnotherBranchAsItStoodThen) {
     commit(kDue - kDay, support::read_file(grading_.settings.exercises[0].exercise.starter));
     git("switch -qc lab");

@@ -129,6 +129,20 @@ TEST_F(TermTest, HandsOutGradesAdjustsRegradesAndReturnsThroughMoodle) {
     EXPECT_EQ(grades(), before);
     EXPECT_THAT(scratch_.read("out/gradebook.csv"), HasSubstr("Four,Submitted,70,"));
 
+    // Neither the old download nor a newer sheet changes what was not asked for.
+    EXPECT_THAT(output_of("warpschool grade moodle.zip" + options),
+                HasSubstr("an older hand-in of 2"));
+    EXPECT_EQ(grades(), before);
+    scratch_.write("sheet.csv",
+                   support::replace_all(sheet, "Four,Submitted", "Four,Submitted - 3 days late"));
+    EXPECT_THAT(output_of("warpschool grade again" + options),
+                HasSubstr("whose earlier hand-in and score stay"));
+    EXPECT_EQ(grades(), before);
+
+    EXPECT_THAT(output_of("sed 's/Lab 1/Lab 2/' lab.toml >next.toml && warpschool grade again "
+                          "--settings next.toml --out out",
+                          2),
+                HasSubstr("holds the grades of another assignment, \"Lab 1\""));
     scratch_.borrow("vector-add");
     EXPECT_THAT(output_of("warpschool grade moodle.zip --exercises vector-add --out out", 2),
                 HasSubstr("holds the grades of another assignment (twice)"));
@@ -156,12 +170,28 @@ TEST_F(TermTest, AnUntouchedStarterEarnsNothingThoughItIsRightAndSafe) {
     scratch_.write("chapters/20-homework/01-twice/twice.cu", strided);
     scratch_.write("in/idle/twice.cu", "// My name\r\n" + strided);
     scratch_.write("in/tried/twice.cu", support::replace_all(strided, "256>>>", "256, 0>>>"));
-    output_of("warpschool grade in --settings lab.toml --out out");
-    EXPECT_THAT(grades(),
-                ElementsAre(testing::_, "idle,idle,graded,0,20", "tried,tried,graded,14,20"));
+    scratch_.write("in/old/chapters/20-homework/01-twice/twice.cu",
+                   scratch_.read("in/tried/twice.cu"));
+    output_of("warpschool grade in --settings lab.toml --out out", 1);
+    EXPECT_THAT(grades(), ElementsAre(testing::_, "idle,idle,graded,0,20", "old,old,held,,20",
+                                      "tried,tried,graded,14,20"));
     EXPECT_THAT(
         output_of("cp lab.toml handout.toml && warpschool check twice --file in/idle/twice.cu", 1),
         HasSubstr("0 of 20 points"));
+}
+
+TEST_F(TermTest, DamagedResultsGiveNobodyAZero) {
+    scratch_.write("one/c_3_95_twice.cu", scratch_.read(kRight));
+    const std::string command =
+        "warpschool grade one --settings lab.toml --gradebook sheet.csv --out results";
+    output_of(command);
+    EXPECT_THAT(
+        output_of("rm results/state/verdicts/* && truncate -s 99 results/graded/*/* && " + command,
+                  3),
+        HasSubstr("The kept copy of the answer is damaged"));
+    EXPECT_EQ(scratch_.read("results/gradebook.csv"), "ID,Lab 1 (9)\n1,\n2,\n3,20\n4,0\n");
+    EXPECT_THAT(output_of("rm results/state/handins/* && " + command, 2),
+                HasSubstr("it has lost the hand-in of"));
 }
 
 TEST_F(TermTest, TheDatesOfACopyCostNobodyAnything) {
@@ -173,6 +203,14 @@ TEST_F(TermTest, TheDatesOfACopyCostNobodyAnything) {
                 HasSubstr("look like those of a copy"));
     EXPECT_THAT(grades(), ElementsAre(testing::_, "a,a,graded,20,20", "b,b,graded,20,20",
                                       "c,c,graded,10,20"));
+    for (const auto& [answer, row] :
+         {std::pair(kStrided, "a,a,graded,14,20"), {kRight, "a,a,graded,20,20"}}) {
+        scratch_.write("in/a/twice.cu", scratch_.read(answer));
+        output_of(
+            "touch -d 2026-11-01 in/a/twice.cu && warpschool grade in --settings lab.toml --out "
+            "out");
+        EXPECT_THAT(grades(), testing::Contains(row));
+    }
 }
 
 }  // namespace

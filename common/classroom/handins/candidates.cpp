@@ -65,11 +65,11 @@ CandidateFinder::CandidateFinder(const course::Exercise& exercise, const course:
     }
 }
 
-CandidateFinder::Fit CandidateFinder::fit_of(const Entry& file) const {
+CandidateFinder::Fit CandidateFinder::fit_of(const Entry& file, Reach reach) const {
     const std::string ending = ending_of(file.path);
     const bool cuda = ending == "cu";
-    if (!cuda && ending != "cuda" && ending != "cpp" && ending != "cc" && ending != "c")
-        return Fit::None;
+    const bool is_program = is_listed(ending, " cu cuda cpp cc c ");
+    if (!is_program && (reach == Reach::Near || !is_source_name(file.path))) return Fit::None;
     const std::string_view name = last_part(file.path);
     // An id may itself end in a number, so the name is tried as it stands too.
     const std::string whole = comparable(without_endings(name));
@@ -79,20 +79,24 @@ CandidateFinder::Fit CandidateFinder::fit_of(const Entry& file) const {
     };
     if (whole == key_ || (bare == key_ && !is_others(whole)))
         return cuda ? Fit::Exact : Fit::Unrelated;
-    if (!cuda) return Fit::None;
+    if (!cuda && reach == Reach::Near) return Fit::None;
 
     const bool has_ours = whole.find(key_) != std::string::npos;
     for (const std::string& other : other_keys_) {
         if (whole.find(other) != std::string::npos && (!has_ours || other.size() > key_.size()))
             return Fit::None;
     }
-    if (has_ours) return Fit::Partial;
+    if (has_ours && cuda) return Fit::Partial;
     return functions_tell_ ? Fit::Unrelated : Fit::None;
 }
 
 bool CandidateFinder::is_starter(const Candidate& candidate) const {
     return candidate.sources.size() == 1 &&
            support::bare_code(candidate.sources.front().text) == starter_;
+}
+
+bool CandidateFinder::is_idle(const Candidate& candidate) const {
+    return is_starter(candidate) || support::bare_code(candidate.sources.front().text).empty();
 }
 
 bool CandidateFinder::may_hold_answer(const Entry& file) const {
@@ -115,14 +119,15 @@ std::vector<Candidate> CandidateFinder::gather(const Contents& contents, Reach r
     std::vector<Candidate> candidates;
     for (const Entry& file : contents.files) {
         if (file.is_far && reach == Reach::Near) continue;
-        const Fit fit = fit_of(file);
+        const Fit fit = fit_of(file, reach);
         const bool by_name = search != Search::ByFunction;
         if (fit == Fit::None || (fit != Fit::Unrelated) != by_name) continue;
         Candidate candidate = read_candidate(file, file_name_, contents.files, encoding_);
         if (fit != Fit::Exact && search != Search::ByPartOfName && !defines_answer(candidate))
             continue;
 
-        if (file.path.ends_with(starter_place_) && is_starter(candidate)) continue;
+        candidate.lies_with_lesson = file.path.ends_with(starter_place_);
+        if (candidate.lies_with_lesson && is_starter(candidate)) continue;
         if (last_part(file.path) != file_name_) {
             candidate.repairs.push_back(
                 {file.path, fmt::format("taken as {}{}", file_name_,
@@ -134,6 +139,7 @@ std::vector<Candidate> CandidateFinder::gather(const Contents& contents, Reach r
             return are_alike(seen.sources, candidate.sources);
         });
         if (twin != candidates.end()) {
+            twin->lies_with_lesson = twin->lies_with_lesson || candidate.lies_with_lesson;
             twin->repairs.push_back({file.path, "passed over: it is the same as " + twin->path});
             continue;
         }
@@ -159,8 +165,8 @@ void CandidateFinder::drop_lesser(std::vector<Candidate>& candidates) const {
                 {each->path, std::string("passed over: ") + reason});
         candidates.erase(lesser, candidates.end());
     };
-    drop("it is the starter, unchanged",
-         [this](const Candidate& each) { return is_starter(each); });
+    drop("it is the starter, or has no code",
+         [this](const Candidate& each) { return is_idle(each); });
     const bool in_answers = std::any_of(candidates.begin(), candidates.end(), [](const auto& each) {
         return last_part(parent_part(each.path)) == "answers";
     });
@@ -171,9 +177,9 @@ void CandidateFinder::drop_lesser(std::vector<Candidate>& candidates) const {
 std::vector<Candidate> CandidateFinder::find(const Contents& contents, Reach reach) const {
     std::vector<Candidate> candidates = gather(contents, reach, Search::ByName);
     if (std::all_of(candidates.begin(), candidates.end(),
-                    [this](const Candidate& each) { return is_starter(each); })) {
+                    [this](const Candidate& each) { return is_idle(each); })) {
         for (Candidate& other : gather(contents, reach, Search::ByFunction)) {
-            if (candidates.empty() || !is_starter(other)) candidates.push_back(std::move(other));
+            if (candidates.empty() || !is_idle(other)) candidates.push_back(std::move(other));
         }
     }
     if (candidates.empty()) candidates = gather(contents, reach, Search::ByPartOfName);

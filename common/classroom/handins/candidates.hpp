@@ -26,6 +26,9 @@ public:
     /// Whether it is the starter, but for comments, layout and `main`.
     bool is_starter(const Candidate& candidate) const;
 
+    /// Whether it is the starter, or has no code.
+    bool is_idle(const Candidate& candidate) const;
+
     /// Whether a person should look into a file before this answer is called missing.
     bool may_hold_answer(const Entry& file) const;
 
@@ -39,7 +42,7 @@ private:
     /// The ways to know an answer, each tried if the one before finds no work.
     enum class Search { ByName, ByFunction, ByPartOfName };
 
-    Fit fit_of(const Entry& file) const;
+    Fit fit_of(const Entry& file, Reach reach) const;
     bool defines_answer(const Candidate& candidate) const;
     std::vector<Candidate> gather(const Contents& contents, Reach reach, Search search) const;
     void drop_lesser(std::vector<Candidate>& candidates) const;

@@ -102,24 +102,40 @@ void History::date_by_pushed_commits(const std::vector<Push>& pushes, std::int64
     }
 }
 
-History::State History::state_at(const std::string& tip, std::int64_t cutoff) const {
-    for (auto place = places_.find(tip); place != places_.end();) {
-        const auto& [commit, time] = commits_[place->second];
-        if (time <= cutoff) return {commit.id, time};
-        place = commit.parents.empty() ? places_.end() : places_.find(commit.parents.front());
+std::vector<History::State> History::states_at(const std::string& tip, std::int64_t cutoff) const {
+    std::vector<State> states;
+    std::set<std::string> wanted{tip};
+    std::set<std::string> covered;
+    for (auto each = commits_.rbegin(); each != commits_.rend(); ++each) {
+        const auto& [commit, time] = *each;
+        const bool is_covered = covered.contains(commit.id);
+        if (!is_covered && !wanted.contains(commit.id)) continue;
+        if (!is_covered && time <= cutoff) states.push_back({commit.id, time});
+        (is_covered || time <= cutoff ? covered : wanted)
+            .insert(commit.parents.begin(), commit.parents.end());
     }
-    return {};
+    std::ranges::stable_sort(states, std::greater(), &State::time);
+    return states;
+}
+
+History::State History::head_at(std::int64_t cutoff) const {
+    const std::vector<State> states = states_at(head_, cutoff);
+    return states.empty() ? State() : states.front();
 }
 
 std::map<std::string, History::State> History::branches_at(std::int64_t cutoff) const {
-    std::map<std::string, State> states;
-    std::set<std::string> seen{"", head_at(cutoff).commit};
-    for (const Branch& branch : branches_) {
-        State state = state_at(branch.commit, cutoff);
-        if (states.size() < kMostBranches && seen.insert(state.commit).second)
-            states[branch.name] = std::move(state);
+    std::map<std::string, State> others;
+    std::set<std::string> seen{head_at(cutoff).commit};
+    std::vector<Branch> tips = branches_;
+    tips.resize(std::min(tips.size(), kMostBranches));
+    tips.push_back({"HEAD", head_});
+    for (const Branch& tip : tips) {
+        for (const State& state : states_at(tip.commit, cutoff)) {
+            if (others.size() < kMostBranches && seen.insert(state.commit).second)
+                others[others.contains(tip.name) ? short_id(state.commit) : tip.name] = state;
+        }
     }
-    return states;
+    return others;
 }
 
 bool History::changes_between(std::int64_t after, std::int64_t until) const {

@@ -36,7 +36,7 @@ public:
     bool empty() const { return commits_.empty(); }
 
     /// The branch that is checked out as it stood at a time; with no commit if it had none.
-    State head_at(std::int64_t cutoff) const { return state_at(head_, cutoff); }
+    State head_at(std::int64_t cutoff) const;
 
     /// Each other branch that then differed from it, by name.
     std::map<std::string, State> branches_at(std::int64_t cutoff) const;
@@ -53,7 +53,8 @@ private:
         std::int64_t time = 0;
     };
 
-    State state_at(const std::string& tip, std::int64_t cutoff) const;
+    /// The last commit by then on each line of work that leads to a tip, the latest first.
+    std::vector<State> states_at(const std::string& tip, std::int64_t cutoff) const;
     void date_by_commits(std::int64_t deadline);
     void date_by_times(const std::vector<Push>& pushes);
     void date_by_pushed_commits(const std::vector<Push>& pushes, std::int64_t deadline);

@@ -53,7 +53,8 @@ public:
                                                 [](const Entry* left, const Entry* right) {
                                                     return left->changed.time < right->changed.time;
                                                 });
-        return {answer.path, newest->changed, std::move(sources_), std::move(repairs_), doubt_};
+        return {answer.path,         newest->changed, std::move(sources_),
+                std::move(repairs_), false,           doubt_};
     }
 
 private:

@@ -25,8 +25,10 @@ struct Candidate {
     Changed changed{};  ///< That of its newest file.
     Sources sources{};
     std::vector<Note> repairs{};  ///< What it took to make it so.
-    std::string
-        doubt{};  ///< Why it may be our fault if it does not compile; empty if it cannot be.
+    /// A copy of the course has it in the starter's place, so it may be an older starter.
+    bool lies_with_lesson = false;
+    /// Why it may be our fault if it does not compile; empty if it cannot be.
+    std::string doubt{};
 };
 
 /// Reads an answer, and the files that it includes from among `files`. An `#include` whose path

@@ -58,10 +58,12 @@ struct AnswerGrade {
     std::vector<std::string> candidates{};  ///< Paths in the hand-in: one, unless it is ambiguous.
     std::string copy{};                     ///< The mended file that was judged.
     std::string key{};                      ///< Names the stored verdict.
-    std::string judged_with{};  ///< The options of `check` that the verdict was made with.
-    bool is_untouched = false;  ///< It is the starter.
-    std::string doubt{};        ///< As in Candidate.
-    Verdict verdict{};          ///< With no checks, if nothing was judged.
+    std::string judged_with{};      ///< The options of `check` that the verdict was made with.
+    bool is_untouched = false;      ///< It is the starter.
+    bool lies_with_lesson = false;  ///< As in Candidate.
+    std::string copy_hash{};        ///< Of the copy's folder, when it was made.
+    std::string doubt{};            ///< As in Candidate.
+    Verdict verdict{};              ///< With no checks, if nothing was judged.
 };
 
 /// One student's hand-in, graded.

@@ -22,15 +22,15 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Dating, {{Dating::None, "none"},
                                       {Dating::Commit, "commit"},
                                       {Dating::Listed, "listed"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AnswerGrade, exercise, status, reason, candidates, copy, key,
-                                   judged_with, is_untouched, doubt)
+                                   judged_with, is_untouched, lies_with_lesson, copy_hash, doubt)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Version, answers, repairs, rejections, dating, time, evidence)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Handin, id, name, platform, late, upload)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, handin, versions, flags)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, handin, versions, flags, digest, replaced, download)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SheetStatus, text, has_submitted, is_late, late_seconds,
                                    extended_until)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Student, id, name, row_id, aliases, group, handin, shares,
                                    participant, status)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Roll, exercises, students)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Roll, title, exercises, handins, students)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MarkLedger, title, column, cells, unplaced_scores)
 
 namespace fs = std::filesystem;

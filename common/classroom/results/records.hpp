@@ -14,7 +14,9 @@ namespace warpschool::classroom {
 
 /// The class as the last run left it.
 struct Roll {
+    std::string title{};
     std::vector<std::string> exercises{};
+    std::vector<std::string> handins{};
     std::vector<Student> students{};  ///< Those who have been on a sheet.
 };
 

@@ -43,6 +43,7 @@ AnswerGrade recovered_answer(const Store& store, const Json& listed, const std::
     if (copy.empty()) return answer;
     const std::string command = listed.at("command");
     answer.copy = store.out() / "graded" / copy.parent_path().filename() / copy.filename();
+    answer.copy_hash = hash_of_copy(answer.copy);
     answer.judged_with = command.substr(command.rfind("--seed "));
     answer.key = support::hash_of(command);
     if (answer.status == GradeStatus::Graded)
@@ -90,6 +91,7 @@ void recover_records(const Store& store) {
                 roll.students.push_back({work.handin.id, work.handin.name, work.handin.id});
             } else {
                 records.put(work);
+                roll.handins.push_back(work.handin.id);
             }
         }
         if (has_filled_sheet(store.out())) records.put(marks);

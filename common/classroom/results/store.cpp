@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <set>
 
 #include "classroom/results/state_file.hpp"
 #include "support/error.hpp"
@@ -87,6 +88,15 @@ fs::path Store::keep(const Sources& sources, const fs::path& scratch) const {
         }
         if (holds(folder, sources)) return folder / sources.front().name;
     }
+}
+
+std::string hash_of_copy(const fs::path& answer) {
+    std::error_code missing;
+    support::Hasher hasher;
+    for (const fs::path& file :
+         std::set<fs::path>(fs::directory_iterator(answer.parent_path(), missing), {}))
+        hasher.add(support::hash_of_file(file));
+    return hasher.digest();
 }
 
 std::optional<Verdict> Store::verdict(const std::string& key) const {

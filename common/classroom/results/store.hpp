@@ -44,4 +44,7 @@ private:
     std::filesystem::path state_;
 };
 
+/// A hash of a kept answer and its headers, as they are on disk now.
+std::string hash_of_copy(const std::filesystem::path& answer);
+
 }  // namespace warpschool::classroom

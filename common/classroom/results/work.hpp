@@ -41,9 +41,12 @@ struct Version {
 
 /// What was found in one hand-in.
 struct Work {
-    Handin handin;                     ///< Without its entries.
-    std::vector<Version> versions{};   ///< The oldest first. Only a repository has several.
-    std::vector<std::string> flags{};  ///< As in StudentGrade.
+    Handin handin;                        ///< Without its entries.
+    std::vector<Version> versions{};      ///< The oldest first. Only a repository has several.
+    std::vector<std::string> flags{};     ///< As in StudentGrade.
+    std::string digest{};                 ///< Of all its candidates, as it now stands.
+    std::vector<std::string> replaced{};  ///< Those of the student's earlier hand-ins.
+    std::string download{};               ///< A hash of the path that it was read from.
 
     bool has_candidate(const std::string& path) const {
         for (const Version& version : versions) {

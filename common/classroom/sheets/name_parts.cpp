@@ -48,10 +48,11 @@ public:
                 const std::string key = id_key(id);
                 by_id_[support::join(words_of(key.substr(0, key.find('@'))), " ")].insert(place);
             }
-            by_name_[name_key(students[place].name)].insert(place);
+            for (const std::string& word : folded_words(students[place].name)) {
+                if (word.size() > 1 && !support::is_digits(word)) by_name_word_[word].insert(place);
+            }
         }
         by_id_.erase("");
-        by_name_.erase("");
     }
 
     std::optional<std::size_t> owner_of(const std::string& name) const {
@@ -72,12 +73,13 @@ public:
             }
         }
         if (owners.size() != 1) return std::nullopt;
-        // A mistyped id may be somebody else's, which the name beside it gives away.
-        std::string rest;
-        for (std::size_t at = 0; at < words.size(); ++at) rest += used[at] ? "" : words[at] + " ";
-        const auto named = by_name_.find(name_key(rest));
-        if (named != by_name_.end() && !named->second.contains(*owners.begin()))
-            return std::nullopt;
+        // A mistyped id may be somebody else's, which a name beside it gives away.
+        for (std::size_t at = 0; at < words.size(); ++at) {
+            const auto named = by_name_word_.find(words[at]);
+            if (!used[at] && named != by_name_word_.end() &&
+                !named->second.contains(*owners.begin()))
+                return std::nullopt;
+        }
         return *owners.begin();
     }
 
@@ -89,16 +91,10 @@ private:
     }
 
     std::map<std::string, std::set<std::size_t>> by_id_;
-    std::map<std::string, std::set<std::size_t>> by_name_;
+    std::map<std::string, std::set<std::size_t>> by_name_word_;
 };
 
 }  // namespace
-
-std::string name_key(const std::string& name) {
-    Words words = folded_words(name);
-    std::sort(words.begin(), words.end());
-    return support::join(words, " ");
-}
 
 std::map<std::size_t, std::size_t> owners_of(const std::vector<std::string>& names,
                                              const std::vector<Keys>& students) {

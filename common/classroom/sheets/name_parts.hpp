@@ -19,7 +19,4 @@ struct Keys {
 std::map<std::size_t, std::size_t> owners_of(const std::vector<std::string>& names,
                                              const std::vector<Keys>& students);
 
-/// A person's name with its words in one order, so that "Doe, Jane" equals "Jane Doe".
-std::string name_key(const std::string& name);
-
 }  // namespace warpschool::classroom

@@ -62,6 +62,14 @@ bool names_agree(const std::string& handin, const std::string& student) {
            });
 }
 
+bool is_called(const Student& student, const std::string& name) {
+    const auto is_it = [key = id_key(name)](const std::string& id) {
+        return id_key(id.substr(0, id.find('@'))) == key;
+    };
+    return comparable(name) == comparable(student.name) || is_it(student.row_id) ||
+           std::ranges::any_of(student.aliases, is_it);
+}
+
 class GroupSharer {
 public:
     GroupSharer(const ClassHandins& handins, const course::ClassRules& rules, ClassList& list)
@@ -81,9 +89,12 @@ public:
                 others.push_back(&handin);
                 continue;
             }
-            if (Student* owner = owner_of(handin);
-                owner != nullptr && comparable(owner->group) != group)
+            if (const Student* owner = owner_of(handin);
+                owner != nullptr && comparable(owner->group) != group) {
                 disown(handin);
+                // "lab-2-red" may be the team's, or that of a student whose login is "red".
+                if (handin.name == handin.id && !is_declared_) continue;
+            }
             work_of_[group].push_back(&handin);
         }
         std::vector<const Handin*> suspects = suspects_among(others);
@@ -119,9 +130,7 @@ private:
     /// The group whose name a hand-in has, or ends in, as "lab-2-team-a" does.
     std::string group_named_by(const Handin& handin) const {
         const Student* owner = owner_of(handin);
-        if (owner != nullptr &&
-            (handin.name == handin.id || comparable(handin.name) == comparable(owner->name)))
-            return "";
+        if (owner != nullptr && is_called(*owner, handin.name)) return "";
         std::vector<std::string> words = folded_words(handin.name);
         for (bool whole = true; !words.empty(); words.erase(words.begin()), whole = false) {
             std::string name = support::join(words, "");
@@ -131,10 +140,9 @@ private:
         return "";
     }
 
-    /// One student may have changed their name, but not most of a class.
+    /// Those that do not have the name of the student whose id they have.
     std::vector<const Handin*> suspects_among(const std::vector<const Handin*>& handins) const {
         std::vector<const Handin*> suspects;
-        std::size_t agreeing = 0;
         for (const Handin* handin : handins) {
             if (handin->platform == Platform::None || handin->name.empty() ||
                 handin->name == "anon")
@@ -145,13 +153,9 @@ private:
                 is_named_like_a_group(handin->name) &&
                 !(can_compare && (is_named_like_a_group(owner->name) ||
                                   comparable(handin->name).ends_with(comparable(owner->name))));
-            if (can_compare && !is_odd && names_agree(handin->name, owner->name)) {
-                ++agreeing;
-            } else if (can_compare || is_odd) {
+            if (is_odd || (can_compare && !names_agree(handin->name, owner->name)))
                 suspects.push_back(handin);
-            }
         }
-        if (suspects.size() <= agreeing) suspects.clear();
         return suspects;
     }
 

@@ -27,10 +27,16 @@ Lateness late_by(std::int64_t seconds, const std::string& evidence,
 Lateness by_platform(const std::string& evidence, std::int64_t seconds, const Standing& standing) {
     const course::LatePolicy& policy = standing.settings.late;
     const std::optional<std::int64_t>& extended = standing.rule.due;
-    if (seconds > 0 && (!extended || standing.settings.due)) {
-        return late_by(seconds - (extended ? *extended - *standing.settings.due : 0), evidence,
-                       policy);
+    if (seconds > 0 && !extended) return late_by(seconds, evidence, policy);
+    // Moodle counts from its own extension, of which only the day is known.
+    if (const std::int64_t until = standing.student.status.extended_until;
+        seconds > 0 && until > 0) {
+        return late_by(
+            seconds - (*extended > until ? *extended - until + support::kSecondsInDay : 0),
+            evidence, policy);
     }
+    if (seconds > 0 && standing.settings.due)
+        return late_by(seconds - (*extended - *standing.settings.due), evidence, policy);
     if (extended) {
         if (standing.now <= *extended) return {};
         return {.flag = evidence + " It is taken to be within their extension."};

@@ -118,6 +118,10 @@ StudentGrade settle(Work work, const Standing& standing) {
     for (const Version& version : work.versions)
         offers.push_back({&version, lateness_of(version, work, standing)});
     const Offer& offer = best_of(offers, standing.settings.late);
+    if (std::ranges::all_of(offer.version->answers, [](const AnswerGrade& answer) {
+            return answer.status == GradeStatus::Missing;
+        }))
+        return settle_absence(standing);
 
     StudentGrade grade = ungraded(standing);
     grade.answers = offer.version->answers;

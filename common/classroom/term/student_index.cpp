@@ -1,10 +1,22 @@
 #include "classroom/term/student_index.hpp"
 
+#include <algorithm>
+
 #include "classroom/sheets/handin_index.hpp"
-#include "classroom/sheets/name_parts.hpp"
 #include "classroom/text/words.hpp"
+#include "support/text.hpp"
 
 namespace warpschool::classroom {
+namespace {
+
+/// With its words in one order, so that "Doe, Jane" equals "Jane Doe".
+std::string name_key(const std::string& name) {
+    std::vector<std::string> words = folded_words(name);
+    std::sort(words.begin(), words.end());
+    return support::join(words, " ");
+}
+
+}  // namespace
 
 StudentIndex::StudentIndex(const std::vector<Student>& students) {
     auto& [by_id, by_alias, by_name] = by_rank_;
