@@ -170,6 +170,20 @@ fs::path ClassRun::parked(const std::string& handin) const {
     return workspace_.path() / "handins" / support::hash_of(handin);
 }
 
+std::pair<Work, ClassRun::Origin> ClassRun::find_work(const Handin& handin) const {
+    if (to_read_.contains(handin.id)) {
+        Work work = intake_.take(handin, terms_for(handin.id));
+        work.download = support::hash_of(fs::canonical(request_.handins).native());
+        if (take_over(records_.work_if_whole(handin.id), work, !request_.only.empty()))
+            return {std::move(work), Origin::Download};
+        return {records_.work(handin.id), Origin::NewerRecord};
+    }
+    if (records_.has(handin.id)) return {records_.work(handin.id), Origin::Record};
+    const Version unread{blank_answers(grading_.settings, GradeStatus::Held,
+                                       "The hand-in has not been graded, as --only left it out.")};
+    return {{handin, {unread}}, Origin::Download};
+}
+
 void ClassRun::take_in() {
     std::mutex mutex;
     std::set<std::string> unused_choices(request_.choices.begin(), request_.choices.end());
@@ -178,22 +192,8 @@ void ClassRun::take_in() {
     share_out(grading_, "reading hand-ins", handins_.all.size(), [&](std::size_t place) {
         Handin& handin = handins_.all[place];
         if (list_.superseded.contains(handin.id)) return;
-        std::optional<Work> fresh;
-        if (to_read_.contains(handin.id)) {
-            fresh = intake_.take(handin, terms_for(handin.id));
-            fresh->download = support::hash_of(fs::canonical(request_.handins).native());
-        }
-        const bool is_outdated =
-            fresh && !take_over(records_.work_if_whole(handin.id), *fresh, !request_.only.empty());
-        const bool is_carried = (!fresh || is_outdated) && records_.has(handin.id);
-        Work work =
-            is_carried ? records_.work(handin.id)
-            : fresh
-                ? std::move(*fresh)
-                : Work{
-                      handin,
-                      {{blank_answers(grading_.settings, GradeStatus::Held,
-                                      "The hand-in has not been graded, as --only left it out.")}}};
+        auto [work, origin] = find_work(handin);
+        const bool is_carried = origin != Origin::Download;
         const bool is_stale = is_carried && intake_.resume(work);
         handin.entries = std::vector<Entry>();
         marking_.add(work);
@@ -201,7 +201,7 @@ void ClassRun::take_in() {
 
         const std::lock_guard lock(mutex);
         if (is_carried) carried_.insert(handin.id);
-        if (is_outdated) outdated_.insert(handin.id);
+        if (origin == Origin::NewerRecord) outdated_.insert(handin.id);
         stale_ += is_stale ? 1 : 0;
         const Version& newest = work.versions.back();
         if (newest.dating == Dating::Arrival) arrivals.push_back(newest.time);

@@ -65,10 +65,14 @@ public:
     std::filesystem::path filled_sheet_name() const;
 
 private:
+    /// Where a hand-in's work is taken from.
+    enum class Origin { Download, Record, NewerRecord };
+
     Download open_download() const;
     void gather_handins(Roll& roll);
     void open_gradebook();
     void choose_handins_to_read();
+    std::pair<Work, Origin> find_work(const Handin& handin) const;
     void take_in();
     std::optional<std::string> path_chosen(const std::string& choice,
                                            const std::string& handin) const;

@@ -139,6 +139,7 @@ TEST_F(GradebookTest, AddsAColumnToARoster) {
               "id,name,email,Lab 1\n42,A,,7.5\n7,B,BO@example.org,10\n8,C,,0\n");
     EXPECT_EQ(filled("Last name;First name\nTest;Ann\nProbe;Bo\nAbsent;Cy\n", "Marks"),
               "Last name;First name;Marks\nTest;Ann;7,5\nProbe;Bo;10\nAbsent;Cy;0\n");
+    EXPECT_EQ(filled("bo,B\x1b[2J\n"), "bo,B\\x1b[2J,10\n");
     EXPECT_EQ(filled("cy\nbo\n"), "cy,0\nbo,10\n");
     EXPECT_EQ(filled("8,Cy Absent\n42,Ann\n"), "8,Cy Absent,0\n42,Ann,7.5\n");
 }

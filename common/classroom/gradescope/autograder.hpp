@@ -24,7 +24,7 @@ support::FileTree autograder_files(const toolchain::Installation& installation,
 std::string zip_of(const support::FileTree& tree);
 
 /// What judging one exercise takes.
-struct Appetite {
+struct ContainerNeeds {
     std::string exercise;
     std::uint64_t memory_bytes = 0;  ///< The peak, of all processes together.
     double processor_seconds = 0;
@@ -32,10 +32,10 @@ struct Appetite {
 
 /// Judges the exercise's solution, or its starter if the course has none, and watches.
 /// @throws support::UsageError if the solution fails, support::Fault if it cannot be judged.
-Appetite measure_appetite(const toolchain::Toolchain& tools, const course::Exercise& exercise);
+ContainerNeeds measure_needs(const toolchain::Toolchain& tools, const course::Exercise& exercise);
 
 /// Which container and timeout to choose, for the instructor.
-std::string advise_on_container(const std::vector<Appetite>& appetites);
+std::string advise_on_container(const std::vector<ContainerNeeds>& all_needs);
 
 /// Grades the files that one student uploaded, and writes no report.
 StudentGrade grade_submission(const Grading& grading, const std::filesystem::path& folder);

@@ -26,6 +26,17 @@ bool is_ours(const std::string& held, std::vector<std::string>& written) {
     return !written.empty();
 }
 
+/// A platform exports whatever a student has called themselves.
+std::string without_control_codes(const std::string& text) {
+    std::string plain;
+    for (const unsigned char byte : text) {
+        const bool is_control = byte < ' ' && byte != '\t' && byte != '\r' && byte != '\n';
+        plain +=
+            is_control ? fmt::format("\\x{:02x}", byte) : std::string(1, static_cast<char>(byte));
+    }
+    return plain;
+}
+
 void remember(const std::string& value, std::vector<std::string>& written) {
     if (written.empty() || written.back() != value) written.push_back(value);
 }
@@ -176,8 +187,8 @@ std::string Gradebook::describe() const {
 }
 
 std::string Gradebook::bytes() const {
-    return support::encode_text(
-        {sheet_.table.with(entered_), sheet_.saved_as.encoding, sheet_.saved_as.marked});
+    return support::encode_text({without_control_codes(sheet_.table.with(entered_)),
+                                 sheet_.saved_as.encoding, sheet_.saved_as.marked});
 }
 
 }  // namespace warpschool::classroom

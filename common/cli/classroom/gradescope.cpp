@@ -35,17 +35,17 @@ void build_autograder(const Arguments& arguments, const toolchain::Toolchain& to
     const support::FileTree files = classroom::autograder_files(
         tools.installation(), course, settings, autograder_options(arguments));
     Activity activity("starting");
-    std::vector<classroom::Appetite> appetites;
+    std::vector<classroom::ContainerNeeds> all_needs;
     for (const course::SetExercise& set : settings.exercises) {
         activity.set_step("measuring what " + set.exercise.id + " needs");
-        appetites.push_back(classroom::measure_appetite(tools, set.exercise));
+        all_needs.push_back(classroom::measure_needs(tools, set.exercise));
     }
     support::write_file_atomically(zip, classroom::zip_of(files));
     activity.print_result(fmt::format("Wrote {}: {}. Give the assignment {} on Gradescope.\n{}",
                                       zip.string(),
                                       support::count_of(settings.exercises.size(), "exercise"),
                                       support::count_of(settings.max_score(), "point"),
-                                      classroom::advise_on_container(appetites)));
+                                      classroom::advise_on_container(all_needs)));
 }
 
 void prepare_autograder(const Arguments& arguments, const toolchain::Toolchain& tools,

@@ -41,7 +41,7 @@ void require_fit_to_grade(const report::ExerciseResult& result, bool is_solution
 
 }  // namespace
 
-Appetite measure_appetite(const toolchain::Toolchain& tools, const course::Exercise& exercise) {
+ContainerNeeds measure_needs(const toolchain::Toolchain& tools, const course::Exercise& exercise) {
     judge::prepare(tools, exercise);  // setup.sh does that, too.
     const bool is_solution = std::filesystem::exists(exercise.solution);
     const std::filesystem::path original = is_solution ? exercise.solution : exercise.starter;
@@ -55,22 +55,22 @@ Appetite measure_appetite(const toolchain::Toolchain& tools, const course::Exerc
         return judge::check(tools, exercise, folder.path() / original.filename(),
                             {.device = judge::Device::Simulator});
     });
-    Appetite appetite{.exercise = exercise.id};
+    ContainerNeeds needs{.exercise = exercise.id};
     while (judged.wait_for(std::chrono::milliseconds(25)) != std::future_status::ready) {
-        appetite.memory_bytes =
-            std::max(appetite.memory_bytes, support::memory_of(tree.look().processes));
+        needs.memory_bytes =
+            std::max(needs.memory_bytes, support::memory_of(tree.look().processes));
     }
     require_fit_to_grade(judged.get(), is_solution);
-    appetite.processor_seconds = tree.look().processor_seconds - seconds_before;
-    return appetite;
+    needs.processor_seconds = tree.look().processor_seconds - seconds_before;
+    return needs;
 }
 
-std::string advise_on_container(const std::vector<Appetite>& appetites) {
-    Appetite largest;
+std::string advise_on_container(const std::vector<ContainerNeeds>& all_needs) {
+    ContainerNeeds largest;
     double seconds = 0;
-    for (const Appetite& appetite : appetites) {
-        if (appetite.memory_bytes >= largest.memory_bytes) largest = appetite;
-        seconds += appetite.processor_seconds;
+    for (const ContainerNeeds& needs : all_needs) {
+        if (needs.memory_bytes >= largest.memory_bytes) largest = needs;
+        seconds += needs.processor_seconds;
     }
     const std::uint64_t size = container_for(largest.memory_bytes);
     std::string advice = fmt::format("Judging {} takes {} MB here. ", largest.exercise,
