@@ -20,6 +20,7 @@ dependencies:
   - fmt
   - gmock
   - gtest
+  - libcapstone<6
   - lz4-c
   - nlohmann_json
   - tomlplusplus

@@ -2,6 +2,8 @@ include(exports/Exports.cmake)
 
 find_path(LIBDW_INCLUDE_DIR elfutils/libdw.h REQUIRED)
 find_library(LIBDW_LIBRARY dw REQUIRED)
+find_path(CAPSTONE_INCLUDE_DIR capstone/capstone.h REQUIRED)
+find_library(CAPSTONE_LIBRARY capstone REQUIRED)
 find_file(WARPSCHOOL_CUDA_HEADER cuda.h HINTS ${CUDAToolkit_INCLUDE_DIRS} REQUIRED)
 cmake_path(GET CUDA_cudart_LIBRARY PARENT_PATH toolkit_libraries)
 find_library(WARPSCHOOL_DRIVER_STUB cuda
@@ -30,10 +32,10 @@ add_library(warpschool_cudart SHARED
     ${sources} "${generated}/stubs.cpp" "${generated}/runtime_errors.inc")
 target_include_directories(warpschool_cudart PRIVATE "${generated}")
 target_include_directories(warpschool_cudart SYSTEM PRIVATE
-    ${CUDAToolkit_INCLUDE_DIRS} "${LIBDW_INCLUDE_DIR}")
+    ${CUDAToolkit_INCLUDE_DIRS} "${LIBDW_INCLUDE_DIR}" "${CAPSTONE_INCLUDE_DIR}")
 target_link_libraries(warpschool_cudart PRIVATE warpschool_device warpschool_order
     warpschool_profiles warpschool_trace fmt::fmt "${LIBDW_LIBRARY}" Threads::Threads
-    ${CMAKE_DL_LIBS})
+    "${CAPSTONE_LIBRARY}" ${CMAKE_DL_LIBS})
 target_link_options(warpschool_cudart PRIVATE "LINKER:--version-script=${generated}/exports.map"
     "LINKER:-Bsymbolic-functions,-z,nodelete,-z,defs")
 warpschool_takes_any_enum(warpschool_cudart)

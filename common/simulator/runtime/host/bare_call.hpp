@@ -6,7 +6,7 @@
 
 namespace warpschool::runtime {
 
-/// True if a line of the source is a statement that only makes the call. Anything else, such as
+/// True if a line of the source begins a statement that only makes the call. Anything else, such as
 /// a macro, an assignment or a line that carries on the one before, may use the status.
 bool is_bare_call(std::string_view source, int line, std::string_view call);
 

@@ -2,20 +2,30 @@
 
 #include "simulator/runtime/host/bare_call.hpp"
 #include "simulator/runtime/host/read_file.hpp"
+#include "simulator/runtime/host/result_fate.hpp"
 #include "simulator/runtime/host/source_lines.hpp"
-#include "simulator/runtime/host/x86_liveness.hpp"
 
 namespace warpschool::runtime {
 namespace {
 
-Fate fate_of_status() {
 #if defined(__x86_64__)
+constexpr std::optional<Processor> kHostProcessor = Processor::X86;
+#elif defined(__aarch64__)
+constexpr std::optional<Processor> kHostProcessor = Processor::Arm;
+#else
+constexpr std::optional<Processor> kHostProcessor;
+#endif
+
+Fate fate_of_status() {
+    if (!kHostProcessor) return Fate::Unknown;
+    // It is never destroyed, as a program's own destructors make CUDA calls.
+    static auto* const disassembler = new Disassembler(*kHostProcessor);
     // The toolkit's templates hand the status on, so a value that is returned is followed upward.
     for (const std::uintptr_t address : return_addresses()) {
-        const Fate fate = fate_of_eax(reinterpret_cast<const std::uint8_t*>(address));
+        const Fate fate =
+            fate_of_result(*disassembler, reinterpret_cast<const std::uint8_t*>(address));
         if (fate != Fate::Returned) return fate;
     }
-#endif
     return Fate::Unknown;
 }
 

@@ -1,8 +1,10 @@
 /// @file
-/// Follows x86-64 code from a return address, to see what becomes of the value in `eax`.
+/// Follows the host's code from a return address, to see what becomes of the returned value.
 #pragma once
 
 #include <cstdint>
+
+#include "simulator/runtime/host/disassembler.hpp"
 
 namespace warpschool::runtime {
 
@@ -10,11 +12,11 @@ namespace warpschool::runtime {
 enum class Fate : std::uint8_t {
     Dropped,   ///< It is overwritten unread.
     Returned,  ///< It is still there when the function returns.
-    Unknown,   ///< The code holds an instruction that we do not decode.
+    Unknown,   ///< It is still there where the code cannot be followed.
     Read,
 };
 
 /// Reads only bytes that the processor could go on to execute.
-Fate fate_of_eax(const std::uint8_t* code);
+Fate fate_of_result(Disassembler& disassembler, const std::uint8_t* code);
 
 }  // namespace warpschool::runtime
