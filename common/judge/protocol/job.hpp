@@ -4,6 +4,7 @@
 
 #include "judge/protocol/call.hpp"
 #include "report/bench_result.hpp"
+#include "simulator/trace/format.hpp"
 #include "support/sandbox.hpp"
 
 namespace warpschool::judge::protocol {
@@ -49,6 +50,30 @@ struct Verdict {
     std::vector<report::Measurement> measurements;
 };
 
+template <typename Type, typename... Types>
+concept OneOf = (std::is_same_v<Type, Types> || ...);
+
+/// The trace's structures have the same fields as in a trace file.
+template <typename Archive,
+          OneOf<trace::Location, trace::Party, trace::Finding, trace::LaneAddress,
+                trace::AccessSample, trace::LineCounters, trace::WarpStep, trace::WarpTimeline>
+              Structure>
+void fields(Archive& archive, Structure& value) {
+    trace::format::transfer(archive, value);
+}
+/// A file leaves `logged` out, as its reader can count.
+template <typename Archive>
+void fields(Archive& archive, trace::Conflict& value) {
+    trace::format::transfer(archive, value);
+    archive(value.logged);
+}
+template <typename Archive>
+void fields(Archive& archive, trace::Counters& value) {
+    for (const trace::CounterField& field : trace::kCounterFields) {
+        archive(value.*field.member);
+    }
+}
+
 template <typename Archive>
 void fields(Archive& archive, Job& value) {
     archive(value.purpose, value.checks, value.caller, value.answer, value.folder,
@@ -61,43 +86,6 @@ template <typename Archive>
 void fields(Archive& archive, support::Sandbox& value) {
     archive(value.isolation, value.confiner, value.bubblewrap, value.shown, value.memory_bytes,
             value.compile_seconds, value.file_bytes, value.files, value.tasks);
-}
-template <typename Archive>
-void fields(Archive& archive, trace::Location& value) {
-    archive(value.file, value.line, value.note);
-}
-template <typename Archive>
-void fields(Archive& archive, trace::Party& value) {
-    archive(value.thread, value.warp, value.reads, value.writes, value.line);
-}
-template <typename Archive>
-void fields(Archive& archive, trace::Conflict& value) {
-    archive(value.memory, value.offset, value.parties, value.operations, value.logged);
-}
-template <typename Archive>
-void fields(Archive& archive, trace::Finding& value) {
-    archive(value.kind, value.severity, value.message, value.locations, value.advice, value.count,
-            value.conflict);
-}
-template <typename Archive>
-void fields(Archive& archive, trace::LaneAddress& value) {
-    archive(value.lane, value.offset);
-}
-template <typename Archive>
-void fields(Archive& archive, trace::AccessSample& value) {
-    archive(value.is_shared, value.is_store, value.bytes, value.cost, value.least, value.lanes);
-}
-template <typename Archive>
-void fields(Archive& archive, trace::LineCounters& value) {
-    archive(value.location, value.counters, value.samples);
-}
-template <typename Archive>
-void fields(Archive& archive, trace::WarpStep& value) {
-    archive(value.lanes, value.instructions, value.lines);
-}
-template <typename Archive>
-void fields(Archive& archive, trace::WarpTimeline& value) {
-    archive(value.file, value.block, value.warp, value.steps, value.is_cut);
 }
 template <typename Archive>
 void fields(Archive& archive, report::CellMap& value) {
@@ -121,12 +109,6 @@ template <typename Archive>
 void fields(Archive& archive, report::CheckResult& value) {
     archive(value.name, value.status, value.message, value.findings, value.aspect, value.lines,
             value.picture, value.timelines, value.streams, value.file);
-}
-template <typename Archive>
-void fields(Archive& archive, trace::Counters& value) {
-    for (const trace::CounterField& field : trace::kCounterFields) {
-        archive(value.*field.member);
-    }
 }
 template <typename Archive>
 void fields(Archive& archive, report::Times& value) {

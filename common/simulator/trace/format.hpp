@@ -37,7 +37,8 @@ inline constexpr Severity kLast<Severity> = Severity::Warning;
 
 static_assert(kCounterFields.size() <= 64, "a mask of 64 bits says which counters are not zero");
 
-/// Hands the fields of a structure, const or not, to `io` in the file's order.
+/// Hands the fields of a structure, const or not, to `io` in the file's order. This is the only
+/// list of them: the judge's messages use it too.
 template <class Io, class Structure>
 void transfer(Io& io, Structure& it) {
     using Type = std::remove_const_t<Structure>;
