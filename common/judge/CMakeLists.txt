@@ -33,7 +33,7 @@ add_executable(warpschool-child ${child_sources})
 target_include_directories(warpschool-child PRIVATE "${PROJECT_SOURCE_DIR}/common")
 target_link_libraries(warpschool-child PRIVATE ${CMAKE_DL_LIBS})
 
-add_executable(warpschool-main program/main.cpp)
+add_executable(warpschool-main main_loader/main.cpp)
 target_link_libraries(warpschool-main PRIVATE ${CMAKE_DL_LIBS})
 
 warpschool_ship(warpschool-checks warpschool-child warpschool-main)

@@ -24,7 +24,7 @@ SEARCH_INDEX = "book_index.js"
 def reference_headers() -> dict[str, list[Path]]:
     checks = [ROOT / "common/judge/checks.hpp", ROOT / "common/judge/interface.hpp"]
     for header in checks:
-        names = re.findall(r'#include "(judge/checks/.*)"', header.read_text(encoding="utf-8"))
+        names = re.findall(r'#include "(judge/(?:checks|runner)/.*)"', header.read_text(encoding="utf-8"))
         checks += [path for name in names if (path := ROOT / "common" / name) not in checks]
     return {"Helpers, for answers": sorted(ROOT.glob("common/helpers/warpschool/*.hpp")),
             "Matchers and arguments, for checks": checks}

@@ -10,46 +10,9 @@
 #include <utility>
 #include <vector>
 
-#include "judge/protocol/draw.hpp"
-#include "judge/protocol/memory.hpp"
+#include "judge/runner/array_data.hpp"
 
 namespace warpschool::checks {
-
-/// How the bytes of an element are compared and shown.
-struct ElementType {
-    enum class Kind { Signed, Unsigned, Real, Opaque };
-    Kind kind = Kind::Opaque;
-    std::size_t size = 1;
-
-    template <typename T>
-    static constexpr ElementType of() {
-        static_assert(std::is_trivially_copyable_v<T>, "Only plain data can go to an answer.");
-        if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
-            return {Kind::Real, sizeof(T)};
-        } else if constexpr (std::is_integral_v<T> && sizeof(T) <= sizeof(std::uint64_t)) {
-            return {std::is_signed_v<T> ? Kind::Signed : Kind::Unsigned, sizeof(T)};
-        } else {
-            return {Kind::Opaque, sizeof(T)};
-        }
-    }
-};
-
-/// An array argument, without its C++ type. Checks use it through Array.
-struct ArrayData {
-    ElementType type;
-    judge::protocol::Memory memory = judge::protocol::Memory::Host;
-    std::size_t count = 0;
-    std::optional<std::string> input{};     ///< Without one, the array starts as poison.
-    std::optional<std::string> expected{};  ///< Without one, IsRight() does not look at it.
-    bool is_output = false;
-    bool kernels_read_it = true;
-    bool any_order = false;
-    std::size_t offset = 0;
-    std::vector<double> tolerance{};  ///< Empty, one for all elements, or one for each.
-    std::vector<std::size_t> shape{};
-    std::optional<judge::protocol::Draw> draw{};  ///< Set for an input that the device makes.
-    bool may_vary = true;
-};
 
 /// An array for a parameter of type `T*`. Each method returns the array, changed.
 template <typename T>
@@ -124,11 +87,6 @@ private:
 };
 
 namespace detail {
-
-template <typename T>
-std::string bytes_of(const T* values, std::size_t count) {
-    return {reinterpret_cast<const char*>(values), count * sizeof(T)};
-}
 
 template <typename T>
 ArrayData array_data(bool on_device, std::size_t count, const std::vector<T>* input,

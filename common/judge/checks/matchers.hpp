@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "judge/checks/outcome.hpp"
+#include "judge/runner/say.hpp"
 
 namespace warpschool::checks {
 
@@ -97,9 +98,5 @@ NumberMatcher Is(Number expected, std::string what) {
 inline NumberMatcher IsNear(double expected, double tolerance, std::string what) {
     return {std::move(what), expected, tolerance};
 }
-
-/// Starts the part of a failure's text that is for the learner, in an assertion of any other kind:
-/// `EXPECT_TRUE(sorted) << kSay << "The keys are not in order."`.
-inline constexpr const char* kSay = "\x1f";
 
 }  // namespace warpschool::checks

@@ -10,21 +10,9 @@ namespace warpschool::checks {
 
 const std::string& Outcome::printed() const { return call_->execution.printed; }
 
-const trace::Trace& Outcome::trace() const {
-    if (!call_->execution.trace) {
-        judge::runner::Session::current().stop(report::Status::NotMeasured,
-                                               "Only the simulator can see this.");
-    }
-    return *call_->execution.trace;
-}
+const trace::Trace& Outcome::trace() const { return judge::runner::trace_of(*call_); }
 
-Counters Outcome::counters() const {
-    Counters total;
-    for (const trace::Launch& launch : trace().launches) {
-        total += launch.counters;
-    }
-    return total;
-}
+Counters Outcome::counters() const { return judge::runner::counters_of(*call_); }
 
 trace::Traffic Outcome::traffic(std::string_view parameter) const {
     call_->request.position_of(parameter);

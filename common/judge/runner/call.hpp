@@ -2,12 +2,15 @@
 /// One call of an answer, as the checks program remembers it.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "judge/checks/function.hpp"
 #include "judge/protocol/call.hpp"
+#include "judge/runner/call_terms.hpp"
+#include "simulator/trace/trace.hpp"
 
 namespace warpschool::judge::runner {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "judge/checks/arguments.hpp"
+#include "judge/runner/array_data.hpp"
 
 namespace warpschool::judge::runner {
 

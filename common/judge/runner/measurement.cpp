@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "judge/laps.hpp"
+#include "judge/runner/session.hpp"
 #include "support/text.hpp"
 
 namespace warpschool::judge::runner {
@@ -102,7 +103,7 @@ report::Measurement measurement_of(const CallPointer& call) {
     if (!reply.laps.empty() && !reply.baseline_laps.empty()) {
         measurement.times = times_of(reply.laps, reply.baseline_laps);
     } else {
-        measurement.counters = checks::Outcome(call).counters();
+        measurement.counters = counters_of(*call);
     }
     return measurement;
 }

@@ -331,4 +331,19 @@ void Session::stop(Status status, const std::string& message) {
     throw CheckEnded();
 }
 
+const trace::Trace& trace_of(const Call& call) {
+    if (!call.execution.trace) {
+        Session::current().stop(report::Status::NotMeasured, "Only the simulator can see this.");
+    }
+    return *call.execution.trace;
+}
+
+trace::Counters counters_of(const Call& call) {
+    trace::Counters total;
+    for (const trace::Launch& launch : trace_of(call).launches) {
+        total += launch.counters;
+    }
+    return total;
+}
+
 }  // namespace warpschool::judge::runner

@@ -111,4 +111,10 @@ private:
     CallPointer illustrated_;
 };
 
+/// What the simulator saw of a call. On a real GPU this ends the running check as not measured.
+const trace::Trace& trace_of(const Call& call);
+
+/// The sum of the counters of every launch in trace_of().
+trace::Counters counters_of(const Call& call);
+
 }  // namespace warpschool::judge::runner

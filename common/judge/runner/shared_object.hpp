@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "judge/checks/function.hpp"
+#include "judge/runner/call_terms.hpp"
 
 namespace warpschool::judge::runner {
 

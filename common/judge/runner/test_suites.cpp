@@ -6,7 +6,7 @@
 #include <cctype>
 #include <filesystem>
 
-#include "judge/checks/matchers.hpp"
+#include "judge/runner/say.hpp"
 #include "support/text.hpp"
 
 namespace warpschool::judge::runner {
