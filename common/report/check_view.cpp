@@ -7,6 +7,7 @@
 
 #include "report/finding_view.hpp"
 #include "report/pictures/findings.hpp"
+#include "report/text_pictures.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 

@@ -4,20 +4,15 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
-#include <map>
-#include <set>
 
 #include "report/html_page.hpp"
-#include "report/pictures/accesses.hpp"
-#include "report/pictures/cells.hpp"
-#include "report/pictures/findings.hpp"
-#include "report/pictures/lanes.hpp"
-#include "report/pictures/streams.hpp"
+#include "report/pictures/figure.hpp"
 #include "support/text.hpp"
 
 namespace warpschool::report {
 namespace {
+
+constexpr Room kPageRoom{.timeline_rows = 24};
 
 constexpr const char* kPictureStyleSheet = R"css(
 figcaption { margin-bottom: 0.4rem; }
@@ -73,8 +68,9 @@ std::string html_figure(std::string_view caption, std::string_view key, std::str
                        html_text(caption), key, drawing);
 }
 
-/// A row of cells: a block for each bit that is set, and a dash for each that is not.
-std::string html_strip(std::uint32_t bits, unsigned cells) {
+/// A block for each cell that is filled, and a dash for each that is not.
+std::string html_strip(Strip strip) {
+    const auto [bits, cells] = strip;
     std::string path;
     for (unsigned cell = 0; cell < cells; ++cell) {
         const auto length = static_cast<unsigned>(std::countr_one(bits >> cell));
@@ -87,91 +83,73 @@ std::string html_strip(std::uint32_t bits, unsigned cells) {
         cells, std::popcount(bits), path);
 }
 
-std::string html_sectors(const trace::AccessSample& sample) {
+std::string html_of(const SectorsFigure& figure) {
     std::string drawing;
-    for (const Sector& sector : sectors_of(sample)) {
-        std::uint32_t words = 0;
-        for (unsigned word = 0; word < sector.used.size(); ++word)
-            words |= sector.used[word] ? 1U << word : 0;
-        drawing += fmt::format("<div>{}<small>{}</small></div>",
-                               html_strip(words, sector.used.size()), sector.number);
-    }
-    return html_figure(caption_of(sample) + " " + stride_of(sample),
+    for (const SectorsFigure::Sector& sector : figure.sectors)
+        drawing +=
+            fmt::format("<div>{}<small>{}</small></div>", html_strip(sector.words), sector.number);
+    return html_figure(figure.caption + " " + figure.stride,
                        "Each box is a numbered sector of 32 bytes. Its filled words are used.",
                        "<div class=sectors>" + drawing + "</div>");
 }
 
-std::string html_banks(const trace::AccessSample& sample) {
-    // Lanes that read one word are served together, so they share a tile.
-    std::array<std::map<std::uint64_t, std::vector<unsigned>>, kWarpLanes> banks;
-    for (const trace::LaneAddress& lane : sample.lanes)
-        banks[bank_of(lane)][lane.offset / 4].push_back(lane.lane);
+std::string html_of(const BanksFigure& figure) {
     std::string drawing;
-    for (std::size_t bank = 0; bank < banks.size(); ++bank) {
+    for (std::size_t bank = 0; bank < figure.banks.size(); ++bank) {
         drawing += fmt::format("<div><small>{}</small>", bank);
-        for (const auto& [word, lanes] : banks[bank])
+        for (const BanksFigure::Word& lanes : figure.banks[bank])
             drawing += fmt::format("<b>{}{}</b>", lanes.front(), lanes.size() > 1 ? "+" : "");
         drawing += "</div>";
     }
-    return html_figure(caption_of(sample) + " " + stride_of(sample),
+    return html_figure(figure.caption + " " + figure.stride,
                        "Each column is a bank, with the lanes whose bytes begin in it. A + stands "
                        "for more lanes on that word.",
                        "<div class=banks>" + drawing + "</div>");
 }
 
-std::string html_access(const trace::AccessSample& sample) {
-    return sample.is_shared ? html_banks(sample) : html_sectors(sample);
+/// A page shows the other lines' averages beside the source.
+std::string html_of(const AverageLanesFigure& figure) {
+    if (!figure.picked) return {};
+    return html_figure("On average " + figure.picked->average + " of 32 lanes are at work.", "",
+                       "<div class=average>" + html_strip(figure.picked->lanes) + "</div>");
 }
 
-std::string html_average_lanes(const trace::Counters& counters) {
-    const double active = std::min<double>(counters.active_lanes_per_instruction(), kWarpLanes);
-    const auto lanes = static_cast<std::uint32_t>((std::uint64_t{1} << std::lround(active)) - 1);
-    return html_figure(fmt::format("On average {:.1f} of 32 lanes are at work.", active), "",
-                       "<div class=average>" + html_strip(lanes, kWarpLanes) + "</div>");
-}
-
-std::string html_timeline(const trace::WarpTimeline& timeline, int line) {
-    constexpr std::size_t kRows = 24;
-    const auto [first, end] = steps_around(timeline, line, kRows);
+std::string html_of(const TimelineFigure& figure) {
     std::string table =
         "<table class=lanes><tr><th>lines<th><div class=ruler><span>lane 0</span><span>8</span>"
         "<span>16</span><span>24</span></div><th class=number>instr.";
-    if (first > 0) table += "<tr><th colspan=3>after " + support::count_of(first, "earlier step");
-    for (std::size_t i = first; i < end; ++i) {
-        const trace::WarpStep& step = timeline.steps[i];
+    if (!figure.before.empty()) table += "<tr><th colspan=3>" + figure.before;
+    for (const TimelineFigure::Row& row : figure.rows) {
         table += fmt::format("<tr{}{}<td>{}<td class=number>{}",
-                             is_on_line(step, line) ? " class=picked><td>&gt; " : "><td>",
-                             name_lines(step), html_strip(step.lanes, kWarpLanes),
-                             support::with_commas(step.instructions));
+                             row.is_picked ? " class=picked><td>&gt; " : "><td>", row.lines,
+                             html_strip(row.lanes), row.instructions);
     }
-    if (end < timeline.steps.size() || timeline.is_cut) table += "<tr><th colspan=3>and so on";
+    if (!figure.after.empty()) table += "<tr><th colspan=3>" + figure.after;
     return html_figure(
-        caption_of(timeline),
-        fmt::format("A block is a lane at work, and a dash an idle one. &gt; includes line {}.",
-                    line),
+        figure.caption,
+        "A block is a lane at work, and a dash an idle one. &gt; " + figure.picked + ".",
         table + "</table>");
 }
 
-std::string html_race(const trace::Conflict& race) {
-    const auto side = [](const trace::Party& party) {
-        return fmt::format("<div><b>line {} {}</b><br>{}<br><small>in warp {}</small></div>",
-                           party.line, verb_of(party), html_text(party.thread), party.warp);
+std::string html_of(const RaceFigure& figure) {
+    const auto box = [](const RaceFigure::Side& side) {
+        return fmt::format("<div><b>{}</b><br>{}<br><small>{}</small></div>", side.act,
+                           html_text(side.thread), side.warp);
     };
-    const auto arrow = [](bool to_left, bool to_right) {
-        if (to_left && to_right) return "<b aria-hidden=true>&harr;</b>";
-        return to_left ? "<b aria-hidden=true>&larr;</b>" : "<b aria-hidden=true>&rarr;</b>";
+    const auto arrow = [](const RaceFigure::Side& side) {
+        if (side.flows_left && side.flows_right) return "<b aria-hidden=true>&harr;</b>";
+        return side.flows_left ? "<b aria-hidden=true>&larr;</b>"
+                               : "<b aria-hidden=true>&rarr;</b>";
     };
-    const trace::Party& left = race.parties.at(0);
-    const trace::Party& right = race.parties.at(1);
     return html_figure(
-        caption_of(race), "",
-        fmt::format("<div class=race>{}{}<div class=place>byte {} of {}</div>{}{}</div>",
-                    side(left), arrow(left.reads, left.writes), support::with_commas(race.offset),
-                    html_text(race.memory), arrow(right.writes, right.reads), side(right)));
+        figure.caption, "",
+        fmt::format("<div class=race>{}{}<div class=place>{} of {}</div>{}{}</div>",
+                    box(figure.left), arrow(figure.left), figure.byte, html_text(figure.memory),
+                    arrow(figure.right), box(figure.right)));
 }
 
 /// A square in the middle of each of the cells with that sign.
-std::string svg_cells(const std::vector<std::vector<std::uint8_t>>& cells, const CellSign& sign) {
+std::string svg_cells(const std::vector<std::string>& cells, const CellsFigure::Sign& sign) {
     const bool is_right = sign.content == CellMap::Right;
     const bool is_solid = (sign.content & CellMap::Unwritten) == 0;
     double side = is_solid ? 0.9 : 0.72;
@@ -179,44 +157,41 @@ std::string svg_cells(const std::vector<std::vector<std::uint8_t>>& cells, const
     std::string path;
     for (std::size_t row = 0; row < cells.size(); ++row) {
         for (std::size_t column = 0; column < cells[row].size(); ++column) {
-            if (sign_of_cell(cells[row][column]) == sign.letter)
+            if (cells[row][column] == sign.letter)
                 path += fmt::format("M{} {}h{:.2f}v{:.2f}h-{:.2f}z", column, row, side, side, side);
         }
     }
-    if (path.empty()) return {};
     const char* look = is_solid ? "wrong" : "unwritten";
     return fmt::format("<path class={} transform='translate({:.2f} {:.2f})' d='{}'/>",
                        is_right ? "right" : look, (1 - side) / 2, (1 - side) / 2, path);
 }
 
-std::string html_cells(const CellMap& map) {
+std::string html_of(const CellsFigure& figure) {
     constexpr std::size_t kLeft = 44;
     constexpr std::size_t kTop = 16;
-    const std::size_t rows = map.cells.size();
-    const std::size_t columns = map.cells.at(0).size();
+    const std::size_t rows = figure.rows.size();
+    const std::size_t columns = figure.rows.at(0).size();
     const std::size_t cell = std::clamp<std::size_t>(std::min(900 / columns, 512 / rows), 7, 20);
     std::string labels;
     for (std::size_t column = 0; column < columns; column += 8) {
         labels += fmt::format("<text x={} y=11>{}</text>", kLeft + column * cell,
-                              column * map.cell_columns);
+                              column * figure.cell_columns);
     }
     for (std::size_t row = 0; row < rows; row += 8) {
         labels += fmt::format("<text x={} y={} text-anchor=end>{}</text>", kLeft - 4,
-                              kTop + row * cell + cell / 2 + 4, row * map.cell_rows);
+                              kTop + row * cell + cell / 2 + 4, row * figure.cell_rows);
     }
     std::string squares;
     std::string key;
-    for (const CellSign& sign : kCellSigns) {
-        const std::string drawn = svg_cells(map.cells, sign);
-        if (drawn.empty()) continue;
-        squares += drawn;
+    for (const CellsFigure::Sign& sign : figure.key) {
+        squares += svg_cells(figure.rows, sign);
         key += fmt::format(
             "<span class=key><svg width=14 height=14 viewBox='0 0 1 1' aria-hidden=true>{}</svg> "
             "{}</span> ",
-            svg_cells({{sign.content}}, sign), sign.meaning);
+            svg_cells({std::string(1, sign.letter)}, sign), sign.meaning);
     }
     return html_figure(
-        caption_of(map), key,
+        figure.caption, key,
         fmt::format("<svg class=matrix width={0} height={1} viewBox='0 0 {0} {1}' role=img "
                     "aria-label='Where the matrix is wrong'>{2}<g transform='translate({3} {4}) "
                     "scale({5})'>{6}</g></svg>",
@@ -232,24 +207,25 @@ std::string html_stream_box(const StreamBox& box) {
                        html_text(box.detail));
 }
 
-std::string html_streams(const Picture& picture) {
-    const StreamMap& map = picture.streams;
-    std::set<std::uint32_t> steps;
-    std::map<std::pair<std::size_t, std::uint32_t>, std::string> boxes;
-    for (const StreamBox& box : map.boxes) {
-        steps.insert(box.step);
-        boxes[{box.row, box.step}] += html_stream_box(box);
-    }
+std::string html_of(const StreamsFigure& figure) {
     std::string table = "<div class=scroll tabindex=0><table class=streams><tr><th>";
-    for (const std::uint32_t step : steps) table += fmt::format("<th scope=col>step {}", step + 1);
-    for (std::size_t row = 0; row < map.rows.size(); ++row) {
-        table += "<tr><th scope=row>" + html_text(map.rows[row]);
-        for (const std::uint32_t step : steps) table += "<td>" + boxes[{row, step}];
+    for (const std::uint32_t step : figure.steps)
+        table += fmt::format("<th scope=col>step {}", step);
+    for (const StreamsFigure::Row& row : figure.rows) {
+        table += "<tr><th scope=row>" + html_text(row.name);
+        for (const std::vector<StreamBox>& boxes : row.boxes) {
+            table += "<td>";
+            for (const StreamBox& box : boxes) table += html_stream_box(box);
+        }
     }
     std::string key = "A step is a place in the order, and no length of time.";
-    if (map.left_out > 0)
-        key += " There is no room for " + support::with_commas(map.left_out) + " more.";
-    return html_figure(caption_of_streams(picture), key, table + "</table></div>");
+    if (figure.left_out > 0)
+        key += " There is no room for " + support::with_commas(figure.left_out) + " more.";
+    return html_figure(figure.caption, key, table + "</table></div>");
+}
+
+std::string html_of_any(const Figure& figure) {
+    return std::visit([](const auto& one) { return html_of(one); }, figure);
 }
 
 }  // namespace
@@ -257,29 +233,14 @@ std::string html_streams(const Picture& picture) {
 std::string_view picture_style_sheet() { return kPictureStyleSheet; }
 
 std::string html_picture(const Picture& picture, const std::vector<trace::LineCounters>& lines) {
-    switch (picture.kind) {
-        case PictureKind::Sectors:
-        case PictureKind::Banks: return html_access(picture.sample);
-        case PictureKind::Race: return html_race(picture.conflict);
-        case PictureKind::Cells: return html_cells(picture.cells);
-        case PictureKind::Streams: return html_streams(picture);
-        case PictureKind::Lanes: break;
-    }
-    if (!picture.timeline.steps.empty())
-        return html_timeline(picture.timeline, picture.location.line);
-    const auto line = std::find_if(lines.begin(), lines.end(), [&](const auto& one) {
-        return one.location == picture.location;
-    });
-    return line == lines.end() ? "" : html_average_lanes(line->counters);
+    return html_of_any(figure_of(picture, lines, kPageRoom));
 }
 
 std::string html_pictures_of(const trace::LineCounters& line,
                              const std::vector<trace::WarpTimeline>& timelines) {
     std::string html;
-    for (const trace::AccessSample& sample : line.samples) html += html_access(sample);
-    const trace::WarpTimeline timeline = timeline_for(line.location, timelines);
-    return html + (timeline.steps.empty() ? html_average_lanes(line.counters)
-                                          : html_timeline(timeline, line.location.line));
+    for (const Figure& figure : figures_of(line, timelines, kPageRoom)) html += html_of_any(figure);
+    return html;
 }
 
 }  // namespace warpschool::report

@@ -1,5 +1,6 @@
 /// @file
-/// The pictures, for a page. Each differs by shape or by words wherever it differs by colour.
+/// Lays the pictures out for a page. Each differs by shape or by words wherever it differs by
+/// colour.
 #pragma once
 
 #include <string>

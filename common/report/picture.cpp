@@ -1,10 +1,6 @@
 #include "report/picture.hpp"
 
-#include "report/pictures/accesses.hpp"
-#include "report/pictures/cells.hpp"
-#include "report/pictures/findings.hpp"
-#include "report/pictures/lanes.hpp"
-#include "report/pictures/streams.hpp"
+#include "report/pictures/figure.hpp"
 
 namespace warpschool::report {
 
@@ -22,19 +18,6 @@ std::optional<Picture> picture_of(const trace::LineCounters& line, PictureKind k
             worst = Picture{kind, line.location, sample};
     }
     return worst;
-}
-
-std::string render_picture(const Picture& picture, const std::vector<trace::LineCounters>& lines,
-                           const Style& style) {
-    switch (picture.kind) {
-        case PictureKind::Lanes: return draw_lanes(picture, lines, style);
-        case PictureKind::Race: return draw_race(picture.conflict, style);
-        case PictureKind::Cells: return draw_cells(picture.cells, style);
-        case PictureKind::Streams: return draw_streams(picture, style);
-        case PictureKind::Sectors:
-        case PictureKind::Banks: break;
-    }
-    return draw_access(picture.sample, style);
 }
 
 }  // namespace warpschool::report

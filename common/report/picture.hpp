@@ -1,5 +1,5 @@
 /// @file
-/// Pictures of a learner's own run, as data. The terminal and the HTML page both draw from these.
+/// Pictures of a learner's own run, as data. pictures/figure.hpp says what each shows.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "report/style.hpp"
 #include "simulator/trace/trace.hpp"
 
 namespace warpschool::report {
@@ -66,10 +65,5 @@ struct Sides {
 /// A line's picture of that kind; std::nullopt if the line wastes nothing that it would show.
 std::optional<Picture> picture_of(const trace::LineCounters& line, PictureKind kind,
                                   Sides sides = {});
-
-/// Draws a picture within 76 columns, legible without colour.
-/// @param lines Those of the same run, which a picture of lanes compares.
-std::string render_picture(const Picture& picture, const std::vector<trace::LineCounters>& lines,
-                           const Style& style);
 
 }  // namespace warpschool::report

@@ -11,6 +11,7 @@
 #include "report/pictures/findings.hpp"
 #include "report/pictures/lanes.hpp"
 #include "report/pictures/streams.hpp"
+#include "report/text_pictures.hpp"
 #include "simulator/trace/lines.hpp"
 #include "support/text.hpp"
 

@@ -6,6 +6,7 @@
 #include "report/pictures/findings.hpp"
 #include "report/pictures/lanes.hpp"
 #include "report/pictures/streams.hpp"
+#include "report/text_pictures.hpp"
 #include "support/text.hpp"
 
 namespace warpschool::report {
@@ -122,6 +123,17 @@ TEST(StreamsPicture, KeepsBothSidesOfAFindingInALongLog) {
     EXPECT_THAT(text, HasSubstr("!kern!"));
     EXPECT_THAT(text, HasSubstr("!fill!"));
     EXPECT_THAT(text, HasSubstr(" more\n"));
+}
+
+TEST(Figure, CountsWhatItsRoomLeavesOut) {
+    const Picture picture = picture_of_streams(two_streams()).value();
+    const auto whole = std::get<StreamsFigure>(figure_of(picture, {}, {}));
+    EXPECT_THAT(whole.steps, testing::ElementsAre(1, 2, 3));
+    EXPECT_EQ(whole.left_out, 0);
+    const auto cut = std::get<StreamsFigure>(figure_of(picture, {}, {.steps = 1}));
+    EXPECT_THAT(cut.steps, testing::ElementsAre(1));
+    EXPECT_EQ(cut.left_out, 3);
+    EXPECT_EQ(cut.labels, "kern: kernel");
 }
 
 TEST(Verdict, DrawsTheCauseAndNotItsEffect) {

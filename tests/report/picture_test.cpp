@@ -4,6 +4,7 @@
 
 #include "report/hotspots.hpp"
 #include "report/html_view.hpp"
+#include "report/text_pictures.hpp"
 #include "simulator/trace/lines.hpp"
 #include "support/files.hpp"
 

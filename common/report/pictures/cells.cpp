@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <functional>
+#include <set>
 
 namespace warpschool::report {
 namespace {
@@ -30,13 +31,29 @@ CellMap coarsened(const CellMap& fine, std::size_t most_rows, std::size_t most_c
     return map;
 }
 
-std::string key_to_cells(std::string_view drawn) {
-    std::string key;
-    for (const CellSign& sign : kCellSigns) {
-        if (drawn.find(sign.letter) != std::string_view::npos)
-            key += fmt::format("{}{} {}", key.empty() ? "  " : "   ", sign.letter, sign.meaning);
-    }
-    return key + "\n";
+/// In the order of a key.
+constexpr std::array<CellsFigure::Sign, 5> kCellSigns{{
+    {'.', CellMap::Right, "right"},
+    {'X', CellMap::Wrong, "wrong"},
+    {'x', CellMap::Wrong | CellMap::Right, "partly wrong"},
+    {'O', CellMap::Unwritten, "not written"},
+    {'o', CellMap::Unwritten | CellMap::Right, "partly written"},
+}};
+
+/// A wrong value outranks a missing one.
+char sign_of_cell(std::uint8_t content) {
+    const bool is_partly_right = (content & CellMap::Right) != 0;
+    if ((content & CellMap::Wrong) != 0) return is_partly_right ? 'x' : 'X';
+    if ((content & CellMap::Unwritten) != 0) return is_partly_right ? 'o' : 'O';
+    return '.';
+}
+
+std::string caption_of(const CellMap& map) {
+    return fmt::format("`{}`, {} down and {} across. A cell is {}.", map.name, map.rows,
+                       map.columns,
+                       map.cell_rows * map.cell_columns == 1
+                           ? "one element"
+                           : fmt::format("{} down and {} across", map.cell_rows, map.cell_columns));
 }
 
 }  // namespace
@@ -68,42 +85,19 @@ std::optional<Picture> picture_of_cells(const std::string& name, std::vector<std
     return Picture{.kind = PictureKind::Cells, .cells = std::move(map)};
 }
 
-char sign_of_cell(std::uint8_t content) {
-    const bool is_partly_right = (content & CellMap::Right) != 0;
-    if ((content & CellMap::Wrong) != 0) return is_partly_right ? 'x' : 'X';
-    if ((content & CellMap::Unwritten) != 0) return is_partly_right ? 'o' : 'O';
-    return '.';
-}
-
-std::string caption_of(const CellMap& map) {
-    return fmt::format("`{}`, {} down and {} across. A cell is {}.", map.name, map.rows,
-                       map.columns,
-                       map.cell_rows * map.cell_columns == 1
-                           ? "one element"
-                           : fmt::format("{} down and {} across", map.cell_rows, map.cell_columns));
-}
-
-std::string draw_cells(const CellMap& fine, const Style& style) {
-    constexpr std::size_t kRows = 16;
-    constexpr std::size_t kColumns = 64;
-    constexpr std::size_t kCellsPerLabel = 8;
-    const CellMap map = coarsened(fine, kRows, kColumns);
-    std::string ruler = "         ";
-    for (std::size_t column = 0; column < map.cells[0].size(); column += kCellsPerLabel)
-        ruler += fmt::format("{:<8}", column * map.cell_columns);
-    std::string text = wrap(harmless(caption_of(map)), style.width, "  ", "  ") +
-                       ruler.substr(0, ruler.find_last_not_of(' ') + 1) + "\n";
-    std::string drawn;
-    for (std::size_t row = 0; row < map.cells.size(); ++row) {
-        text += fmt::format("{:8} ", row * map.cell_rows);
-        for (const std::uint8_t content : map.cells[row]) {
-            const std::string sign(1, sign_of_cell(content));
-            drawn += sign;
-            text += sign == "." ? sign : style.paint(Tone::Warning, sign);
-        }
-        text += "\n";
+CellsFigure figure_of_cells(const CellMap& fine, const Room& room) {
+    const CellMap map = coarsened(fine, room.cell_rows, room.cell_columns);
+    CellsFigure figure{caption_of(map), map.cell_rows, map.cell_columns};
+    std::set<char> letters;
+    for (const std::vector<std::uint8_t>& cells : map.cells) {
+        std::string& row = figure.rows.emplace_back();
+        for (const std::uint8_t content : cells) row += sign_of_cell(content);
+        letters.insert(row.begin(), row.end());
     }
-    return text + key_to_cells(drawn);
+    for (const CellsFigure::Sign& sign : kCellSigns) {
+        if (letters.contains(sign.letter)) figure.key.push_back(sign);
+    }
+    return figure;
 }
 
 }  // namespace warpschool::report

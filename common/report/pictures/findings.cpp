@@ -8,6 +8,19 @@
 #include "support/text.hpp"
 
 namespace warpschool::report {
+namespace {
+
+std::string_view verb_of(const trace::Party& party) {
+    if (!party.writes) return "reads";
+    return party.reads ? "updates" : "writes";
+}
+
+RaceFigure::Side side_of(const trace::Party& party, bool flows_left, bool flows_right) {
+    return {fmt::format("line {} {}", party.line, verb_of(party)), party.thread,
+            fmt::format("in warp {}", party.warp), flows_left, flows_right};
+}
+
+}  // namespace
 
 std::optional<Picture> picture_of(const trace::Finding& finding, const trace::Trace& trace) {
     const trace::Conflict& conflict = finding.conflict;
@@ -52,45 +65,17 @@ bool explains(const Picture& picture, const trace::Finding& finding) {
            std::is_permutation(drawn.begin(), drawn.end(), found.begin(), found.end(), same_line);
 }
 
-std::string_view verb_of(const trace::Party& party) {
-    if (!party.writes) return "reads";
-    return party.reads ? "updates" : "writes";
-}
-
-std::string caption_of(const trace::Conflict& race) {
-    const bool both_write = race.parties.at(0).writes && race.parties.at(1).writes;
-    return fmt::format("Nothing orders the two, so {}.",
-                       both_write ? "either value may be the one that stays"
-                                  : "the read may get the old value or the new");
-}
-
-std::string draw_race(const trace::Conflict& race, const Style& style) {
-    constexpr int kSideWidth = 36;
+RaceFigure figure_of_race(const trace::Conflict& race) {
     const trace::Party& left = race.parties.at(0);
     const trace::Party& right = race.parties.at(1);
-    const std::string byte = fmt::format("[byte {}]", support::with_commas(race.offset));
-    const auto arrow = [&](bool to_left, bool to_right) {
-        const std::string shaft(std::max(10 - static_cast<int>(byte.size()) / 2, 1), '-');
-        return (to_left ? '<' : '-') + shaft + (to_right ? '>' : '-');
-    };
-    const auto act = [](const trace::Party& party) {
-        return fmt::format("line {} {}", party.line, verb_of(party));
-    };
-    const auto pair = [](const std::string& first, const std::string& second) {
-        return fmt::format("  {:^36}  {:^36}", clip(first, kSideWidth), clip(second, kSideWidth));
-    };
-    const std::string middle =
-        arrow(left.reads, left.writes) + byte + arrow(right.writes, right.reads);
-    std::string text;
-    for (const std::string& row :
-         {pair(harmless(left.thread), harmless(right.thread)),
-          pair(fmt::format("in warp {}", left.warp), fmt::format("in warp {}", right.warp)),
-          pair("|", "|"),
-          fmt::format("  {:>24} {} {}", act(left), style.paint(Tone::Warning, middle), act(right)),
-          pair("v", "v")}) {
-        text += row.substr(0, row.find_last_not_of(' ') + 1) + "\n";
-    }
-    return text + wrap(caption_of(race), style.width, "  ", "  ");
+    return {.caption = fmt::format("Nothing orders the two, so {}.",
+                                   left.writes && right.writes
+                                       ? "either value may be the one that stays"
+                                       : "the read may get the old value or the new"),
+            .byte = "byte " + support::with_commas(race.offset),
+            .memory = race.memory,
+            .left = side_of(left, left.reads, left.writes),
+            .right = side_of(right, right.writes, right.reads)};
 }
 
 }  // namespace warpschool::report

@@ -2,7 +2,7 @@
 /// Pictures of findings: the two sides of a race, or the streams that lack an order.
 #pragma once
 
-#include "report/picture.hpp"
+#include "report/pictures/figure.hpp"
 
 namespace warpschool::report {
 
@@ -18,13 +18,7 @@ bool is_of_finding(const Picture& picture);
 /// Whether it was made from this finding.
 bool explains(const Picture& picture, const trace::Finding& finding);
 
-/// "reads", "writes" or "updates".
-std::string_view verb_of(const trace::Party& party);
-
-/// What goes wrong if the two sides of a race come in the other order.
-std::string caption_of(const trace::Conflict& race);
-
-/// For a terminal.
-std::string draw_race(const trace::Conflict& race, const Style& style);
+/// The conflict must have two parties.
+RaceFigure figure_of_race(const trace::Conflict& race);
 
 }  // namespace warpschool::report

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <map>
+#include <utility>
 
 #include "support/text.hpp"
 
@@ -13,6 +15,10 @@ namespace warpschool::report {
 namespace {
 
 constexpr std::size_t kMostTimelines = 16;
+
+bool is_on_line(const trace::WarpStep& step, int line) {
+    return std::find(step.lines.begin(), step.lines.end(), line) != step.lines.end();
+}
 
 std::uint64_t idleness_of(const trace::WarpStep& step) {
     return std::uint64_t{step.instructions} * (kWarpLanes - std::popcount(step.lanes));
@@ -27,30 +33,63 @@ std::uint64_t idleness_of(const trace::WarpTimeline& timeline, int line) {
     return idleness;
 }
 
-std::string draw_timeline(const trace::WarpTimeline& timeline, int line, const Style& style) {
-    constexpr std::size_t kRows = 14;
-    constexpr const char* kRow = "  {} {:<18} {} {:>12}\n";
-    const auto [first, end] = steps_around(timeline, line, kRows);
-    std::string text =
-        wrap(caption_of(timeline), style.width, "  ", "  ") +
-        fmt::format(kRow, ' ', "lines", "0       8       16      24    31", "instructions");
-    if (first > 0) text += fmt::format("    after {}\n", support::count_of(first, "earlier step"));
-    for (std::size_t i = first; i < end; ++i) {
-        const trace::WarpStep& step = timeline.steps[i];
-        std::string lanes;
-        for (unsigned lane = 0; lane < kWarpLanes; ++lane)
-            lanes += ((step.lanes >> lane) & 1U) != 0 ? style.paint(Tone::Warning, "#") : ".";
-        text += fmt::format(kRow, is_on_line(step, line) ? '>' : ' ', clip(name_lines(step), 18),
-                            lanes, support::with_commas(step.instructions));
-    }
-    if (end < timeline.steps.size() || timeline.is_cut) text += "    and so on\n";
-    return text + fmt::format("  # a lane at work   . an idle lane   > includes line {}\n", line);
+/// The first and the end of at most `most` steps, among which the line first idles.
+std::pair<std::size_t, std::size_t> steps_around(const trace::WarpTimeline& timeline, int line,
+                                                 std::size_t most) {
+    const std::vector<trace::WarpStep>& steps = timeline.steps;
+    const auto idle = std::find_if(steps.begin(), steps.end(), [line](const auto& step) {
+        return is_on_line(step, line) && idleness_of(step) > 0;
+    });
+    const auto place = static_cast<std::size_t>(idle - steps.begin());
+    const std::size_t end = std::min(steps.size(), (place < most / 2 ? 0 : place - 1) + most);
+    return {end - std::min(end, most), end};
 }
 
-/// The lines of the same file that run the most, in their order. The blamed one is always there.
-std::string draw_average_lanes(const trace::Location& blamed,
-                               std::vector<trace::LineCounters> lines, const Style& style) {
+std::string name_lines(const trace::WarpStep& step) {
+    std::vector<std::string> ranges;
+    for (std::size_t first = 0, last = 0; first < step.lines.size(); first = ++last) {
+        while (last + 1 < step.lines.size() && step.lines[last + 1] - 1 == step.lines[last]) ++last;
+        ranges.push_back(first == last ? std::to_string(step.lines[first])
+                                       : fmt::format("{}-{}", step.lines[first], step.lines[last]));
+    }
+    return support::join(ranges, ",");
+}
+
+TimelineFigure figure_of_timeline(const trace::WarpTimeline& timeline, int line, const Room& room) {
+    TimelineFigure figure{fmt::format("The lanes of warp {} in block {}, with time running down.",
+                                      timeline.warp, timeline.block),
+                          fmt::format("includes line {}", line)};
+    const auto [first, end] = steps_around(timeline, line, room.timeline_rows);
+    if (first > 0) figure.before = "after " + support::count_of(first, "earlier step");
+    for (std::size_t i = first; i < end; ++i) {
+        const trace::WarpStep& step = timeline.steps[i];
+        figure.rows.push_back({name_lines(step),
+                               is_on_line(step, line),
+                               {step.lanes},
+                               support::with_commas(step.instructions)});
+    }
+    if (end < timeline.steps.size() || timeline.is_cut) figure.after = "and so on";
+    return figure;
+}
+
+AverageLanesFigure::Row average_of(const trace::LineCounters& line, const trace::Location& blamed) {
+    const double active =
+        std::min<double>(line.counters.active_lanes_per_instruction(), kWarpLanes);
+    const auto lanes = static_cast<std::uint32_t>((std::uint64_t{1} << std::lround(active)) - 1);
+    return {line.location.line,
+            line.location.line == blamed.line,
+            fmt::format("{:.1f}", active),
+            {lanes},
+            support::with_commas(line.counters.warp_instructions)};
+}
+
+AverageLanesFigure averages_of(const trace::Location& blamed,
+                               std::vector<trace::LineCounters> lines) {
     constexpr std::size_t kMostLines = 8;
+    AverageLanesFigure figure;
+    const auto own = std::ranges::find(lines, blamed, &trace::LineCounters::location);
+    if (own != lines.end()) figure.picked = average_of(*own, blamed);
+
     std::erase_if(lines, [&](const trace::LineCounters& line) {
         return line.location.file != blamed.file || line.location.line == 0 ||
                line.counters.warp_instructions == 0;
@@ -58,30 +97,16 @@ std::string draw_average_lanes(const trace::Location& blamed,
     const auto weight = [&](const trace::LineCounters& line) {
         return std::pair(line.location.line == blamed.line, line.counters.warp_instructions);
     };
-    std::stable_sort(lines.begin(), lines.end(), [&](const auto& left, const auto& right) {
-        return weight(left) > weight(right);
-    });
+    std::ranges::stable_sort(lines, std::greater(), weight);
     lines.resize(std::min(lines.size(), kMostLines));
-    std::map<int, trace::Counters> in_order;
-    for (const trace::LineCounters& line : lines) in_order[line.location.line] = line.counters;
-
-    std::string text = "   line  lanes at work (#), on average          warp instructions\n";
-    for (const auto& [number, counters] : in_order) {
-        const double active = counters.active_lanes_per_instruction();
-        const auto busy = std::clamp<std::size_t>(std::lround(active), 0, kWarpLanes);
-        text += fmt::format(" {}{:5}  {}{} {:4.1f}  {:>17}\n", number == blamed.line ? '>' : ' ',
-                            number, style.paint(Tone::Warning, std::string(busy, '#')),
-                            std::string(kWarpLanes - busy, '.'), active,
-                            support::with_commas(counters.warp_instructions));
-    }
-    return text;
+    std::map<int, AverageLanesFigure::Row> in_order;
+    for (const trace::LineCounters& line : lines)
+        in_order[line.location.line] = average_of(line, blamed);
+    for (const auto& entry : in_order) figure.busiest.push_back(entry.second);
+    return figure;
 }
 
 }  // namespace
-
-bool is_on_line(const trace::WarpStep& step, int line) {
-    return std::find(step.lines.begin(), step.lines.end(), line) != step.lines.end();
-}
 
 void add_timeline(std::vector<trace::WarpTimeline>& kept, const trace::WarpTimeline& timeline) {
     if (timeline.steps.empty()) return;
@@ -110,37 +135,10 @@ trace::WarpTimeline timeline_for(const trace::Location& line,
     return idlest == nullptr ? trace::WarpTimeline{} : *idlest;
 }
 
-std::pair<std::size_t, std::size_t> steps_around(const trace::WarpTimeline& timeline, int line,
-                                                 std::size_t most) {
-    const std::vector<trace::WarpStep>& steps = timeline.steps;
-    const auto idle = std::find_if(steps.begin(), steps.end(), [line](const auto& step) {
-        return is_on_line(step, line) && idleness_of(step) > 0;
-    });
-    const auto place = static_cast<std::size_t>(idle - steps.begin());
-    const std::size_t end = std::min(steps.size(), (place < most / 2 ? 0 : place - 1) + most);
-    return {end - std::min(end, most), end};
-}
-
-std::string name_lines(const trace::WarpStep& step) {
-    std::vector<std::string> ranges;
-    for (std::size_t first = 0, last = 0; first < step.lines.size(); first = ++last) {
-        while (last + 1 < step.lines.size() && step.lines[last + 1] - 1 == step.lines[last]) ++last;
-        ranges.push_back(first == last ? std::to_string(step.lines[first])
-                                       : fmt::format("{}-{}", step.lines[first], step.lines[last]));
-    }
-    return support::join(ranges, ",");
-}
-
-std::string caption_of(const trace::WarpTimeline& timeline) {
-    return fmt::format("The lanes of warp {} in block {}, with time running down.", timeline.warp,
-                       timeline.block);
-}
-
-std::string draw_lanes(const Picture& picture, const std::vector<trace::LineCounters>& lines,
-                       const Style& style) {
-    return picture.timeline.steps.empty()
-               ? draw_average_lanes(picture.location, lines, style)
-               : draw_timeline(picture.timeline, picture.location.line, style);
+Figure figure_of_lanes(const Picture& picture, const std::vector<trace::LineCounters>& lines,
+                       const Room& room) {
+    if (picture.timeline.steps.empty()) return averages_of(picture.location, lines);
+    return figure_of_timeline(picture.timeline, picture.location.line, room);
 }
 
 }  // namespace warpschool::report

@@ -124,6 +124,14 @@ std::string key_to_streams(const std::set<std::string>& labels) {
     return support::join(entries, "; ");
 }
 
+std::string caption_of_streams(const Picture& picture) {
+    std::string caption =
+        "Copies and kernels, each as far left as the calls allow. Those in one column may overlap.";
+    if (!picture.conflict.operations.empty())
+        caption += " Neither of the two marked with ! waits for the other.";
+    return caption;
+}
+
 }  // namespace
 
 std::optional<Picture> picture_of_streams(const trace::Trace& trace,
@@ -159,43 +167,28 @@ bool uses_streams(const StreamMap& map) {
     return !map.rows.empty() && map.rows.back().starts_with("stream");
 }
 
-std::string caption_of_streams(const Picture& picture) {
-    std::string caption =
-        "Copies and kernels, each as far left as the calls allow. Those in one column may overlap.";
-    if (!picture.conflict.operations.empty())
-        caption += " Neither of the two marked with ! waits for the other.";
-    return caption;
-}
-
-std::string draw_streams(const Picture& picture, const Style& style) {
-    constexpr std::size_t kRows = 9;
-    constexpr std::size_t kSteps = 10;
+StreamsFigure figure_of_streams(const Picture& picture, const Room& room) {
     const StreamMap& map = picture.streams;
-    const std::set<std::uint32_t> steps = values_that_fit(picture, &StreamBox::step, kSteps);
-    std::string text = wrap(caption_of_streams(picture), style.width, "  ", "  ") + "  step      ";
-    for (const std::uint32_t step : steps) text += fmt::format("{:^6}", step + 1);
-    text.erase(text.find_last_not_of(' ') + 1);
-
+    StreamsFigure figure{.caption = caption_of_streams(picture),
+                         .left_out = map.left_out + map.boxes.size()};
+    const std::set<std::uint32_t> steps = values_that_fit(picture, &StreamBox::step, room.steps);
+    for (const std::uint32_t step : steps) figure.steps.push_back(step + 1);
     std::set<std::string> labels;
-    std::uint64_t left_out = map.left_out + map.boxes.size();
-    for (const std::uint32_t row : values_that_fit(picture, &StreamBox::row, kRows)) {
-        text += fmt::format("\n  {:<10}", map.rows.at(row));
+    for (const std::uint32_t row : values_that_fit(picture, &StreamBox::row, room.streams)) {
+        figure.rows.push_back({map.rows.at(row)});
         for (const std::uint32_t step : steps) {
-            const auto box = std::find_if(map.boxes.begin(), map.boxes.end(), [&](const auto& one) {
-                return one.row == row && one.step == step;
-            });
-            if (box == map.boxes.end()) {
-                text += "------";
-                continue;
+            std::vector<StreamBox>& shown = figure.rows.back().boxes.emplace_back();
+            for (const StreamBox& box : map.boxes) {
+                if (box.row != row || box.step != step || shown.size() == room.boxes_in_step)
+                    continue;
+                shown.push_back(box);
+                labels.insert(box.label);
+                --figure.left_out;
             }
-            --left_out;
-            labels.insert(box->label);
-            text += box->is_marked ? style.paint(Tone::Warning, fmt::format("!{:^4}!", box->label))
-                                   : fmt::format("[{:^4}]", box->label);
         }
     }
-    if (left_out > 0) text += fmt::format("\n  and {} more", support::with_commas(left_out));
-    return text + "\n" + wrap(key_to_streams(labels), style.width, "  ", "  ");
+    figure.labels = key_to_streams(labels);
+    return figure;
 }
 
 }  // namespace warpschool::report

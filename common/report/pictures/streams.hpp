@@ -3,7 +3,7 @@
 /// nothing of how long anything takes.
 #pragma once
 
-#include "report/picture.hpp"
+#include "report/pictures/figure.hpp"
 
 namespace warpschool::report {
 
@@ -15,10 +15,7 @@ std::optional<Picture> picture_of_streams(const trace::Trace& trace,
 /// Whether any box is in a stream that the program made.
 bool uses_streams(const StreamMap& map);
 
-/// Says how to read it, and what is amiss.
-std::string caption_of_streams(const Picture& picture);
-
-/// For a terminal.
-std::string draw_streams(const Picture& picture, const Style& style);
+/// Where not all fits, the marked boxes stay.
+StreamsFigure figure_of_streams(const Picture& picture, const Room& room);
 
 }  // namespace warpschool::report
