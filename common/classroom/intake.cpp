@@ -213,6 +213,9 @@ void Intake::explain_missing(const Contents& contents, Version& version) const {
     std::set<std::string> used;
     for (const AnswerGrade& answer : version.answers)
         used.insert(answer.candidates.begin(), answer.candidates.end());
+    const bool is_course = std::ranges::any_of(
+        contents.files, [](const Entry& file) { return last_part(file.path) == "course.toml"; });
+    const bool any_file_may_do = !is_course && !version.has_work();
     const bool is_empty = contents.files.empty() && contents.repository.empty() &&
                           std::ranges::all_of(contents.repairs, [](const Note& note) {
                               return is_clutter_name(last_part(note.file));
@@ -223,7 +226,7 @@ void Intake::explain_missing(const Contents& contents, Version& version) const {
         std::vector<const Entry*> others;
         for (const Entry& file : contents.files) {
             if (!file.is_excerpt && !used.contains(file.path) &&
-                (used.empty() || (!file.is_far && finders_[exercise].may_hold_answer(file))))
+                (any_file_may_do || (!file.is_far && finders_[exercise].may_hold_answer(file))))
                 others.push_back(&file);
         }
         if (!others.empty() || !contents.rejections.empty() || (used.empty() && !is_empty))

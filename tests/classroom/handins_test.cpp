@@ -234,6 +234,8 @@ TEST_F(HandinsTest, ASkippedExerciseIsAZeroOnlyIfNothingCouldBeItsAnswer) {
     write("starter/grid_stride.cu",
           support::read_file(grading_.settings.exercises[1].exercise.starter));
     write("starter/lab.ipynb", "{");
+    write("idle/grid_stride.cu", support::read_file(folder_ / "starter/grid_stride.cu"));
+    write("idle/answer.docx", "");
     write("skipped/report.pdf", "");
     write("stray/second.cu", "void my_saxpy() {}");
     write("printed/Grid Stride.docx", "");

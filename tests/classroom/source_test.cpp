@@ -80,6 +80,12 @@ TEST(Mending, DoubtsCodeThatAGuessLeavesForeignAndTakesAnEncodingInstead) {
     EXPECT_EQ(mend_source("// 长度\n", "KOI8-R").text, "// 长度\n");
 }
 
+TEST(Mending, DoubtsWhatWasNotSavedAsPlainText) {
+    for (const char* start : {"{\\rtf1", "{\"cells\":", "%PDF", "%%cuda\n"})
+        EXPECT_THAT(mend_source(start).doubt, testing::HasSubstr("plain text")) << start;
+    EXPECT_EQ(mend_source("broken {%").doubt, "");
+}
+
 TEST(Names, AreReadInAnyScript) {
     EXPECT_EQ(readable_name("\xD5\xC5\xC8\xFD/a.cu", ""), "张三/a.cu");
     EXPECT_EQ(readable_name("M\x81ller", "CP850"), "Müller");

@@ -35,6 +35,9 @@ public:
                                           ". If that is wrong, name its encoding with --encoding"
                                     : why_unreadable(encoding);
         }
+        // As RTF, a notebook, a PDF or a notebook's cell begin, and no C++ does.
+        if (plain.find_first_of("{%") == 0 || plain.find('\0') != std::string::npos)
+            source_.doubt = "it was not saved as plain text";
         return std::move(source_);
     }
 
