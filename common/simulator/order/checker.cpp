@@ -56,8 +56,10 @@ std::optional<trace::Finding> Checker::add(const machine::Allocation& allocation
     std::optional<trace::Finding> finding;
     for (auto earlier = history.accesses.rbegin(); earlier != history.accesses.rend(); ++earlier) {
         if (!need_order(*earlier, access) || clock.covers(earlier->point)) continue;
+        if (is_announced_by_others(earlier->point, access.actor->thread)) continue;
         if (const auto offset = earlier->bytes.first_common(access.bytes)) {
             finding = missing_dependency(allocation, *offset, *earlier, access);
+            blame_lost_record(*finding, earlier->point);
             if (finding->severity == trace::Severity::Error) break;
         }
     }
@@ -73,12 +75,32 @@ const Access* Checker::conflict(const machine::Allocation& allocation,
     const auto found = std::find_if(accesses.rbegin(), accesses.rend(), [&](const Access& access) {
         return (host.writes || access.writes()) && !access.talks_to_host &&
                (host.callback == nullptr || !host.callback->covers(access.point)) &&
+               !is_announced_by_others(access.point, host.thread) &&
                access.bytes.count(host.offset, host.bytes) != 0;
     });
     return found == accesses.rend() ? nullptr : &*found;
 }
 
+trace::Finding Checker::describe(const machine::Allocation& allocation, const Access& pending,
+                                 const HostAccess& host, trace::Location location) const {
+    trace::Finding finding =
+        missing_synchronisation(allocation, pending, host, std::move(location));
+    blame_lost_record(finding, pending.point);
+    const auto own = announced_.find(host.thread);
+    if (own != announced_.end() && own->second.covers(pending.point))
+        allow_for_host_function(finding);
+    return finding;
+}
+
+void Checker::note_lost(LostRecord record) {
+    if (lost_.size() == kMostLostRecords) lost_.pop_front();
+    lost_.push_back(std::move(record));
+}
+
 void Checker::retire(const Schedule& schedule, const Visitor& visit) {
+    for (auto& [thread, clock] : announced_)
+        clock.drop_if([&](Point point) { return schedule.is_finished(point); });
+    std::erase_if(announced_, [](const auto& entry) { return entry.second.points().empty(); });
     for (auto entry = histories_.begin(); entry != histories_.end();) {
         History& history = entry->second;
         std::erase_if(history.accesses, [&](const Access& access) {
@@ -94,6 +116,19 @@ std::span<const Access> Checker::pending(const machine::Allocation& allocation) 
     const auto history = histories_.find(allocation.info.id);
     if (history == histories_.end()) return {};
     return history->second.accesses;
+}
+
+bool Checker::is_announced_by_others(Point point, std::uint64_t thread) const {
+    return std::any_of(announced_.begin(), announced_.end(), [&](const auto& entry) {
+        return entry.first != thread && entry.second.covers(point);
+    });
+}
+
+void Checker::blame_lost_record(trace::Finding& finding, Point missed) const {
+    const auto lost = std::find_if(lost_.begin(), lost_.end(), [&](const LostRecord& record) {
+        return record.clock.covers(missed);
+    });
+    if (lost != lost_.end()) explain_lost_record(finding, *lost);
 }
 
 }  // namespace warpschool::order

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
@@ -17,11 +18,27 @@
 
 namespace warpschool::order {
 
+/// The kinds of operation whose place in the order surprises people.
+enum class Trait : std::uint8_t {
+    None,
+    StagedUpload,    ///< A blocking copy from pageable memory, which returns before it has landed.
+    LibraryRoutine,  ///< It runs in its handle's stream.
+};
+
 /// An operation, as a finding names it.
 struct Actor {
     std::string name;          ///< "kernel `scale`" or "cudaMemcpyAsync".
     std::string place;         ///< "stream 2" or "a branch of a graph".
     trace::Location location;  ///< The host line that enqueued it.
+    std::uint64_t thread = 0;  ///< The host thread that did.
+    Trait trait = Trait::None;
+};
+
+/// A record of an event that another record replaced before anything had waited for it.
+struct LostRecord {
+    Clock clock;
+    trace::Location recorded;
+    trace::Location replaced;
 };
 
 /// What an access does to its bytes.
@@ -48,6 +65,7 @@ struct HostAccess {
     std::uint64_t bytes = 1;
     bool writes = false;
     const Clock* callback = nullptr;  ///< In a host function: what its stream has done by then.
+    std::uint64_t thread = 0;
 };
 
 /// Remembers the accesses that the host has not waited for, and compares new ones with them.
@@ -56,6 +74,9 @@ public:
     /// One stream keeps this many accesses to an allocation apart. Older ones are merged, under
     /// the earliest of their times, which can hide a fault but never invent one.
     static constexpr std::size_t kAccessesPerStream = 32;
+
+    /// So many lost records are remembered. They only improve advice.
+    static constexpr std::size_t kMostLostRecords = 64;
 
     using Visitor = std::function<void(const machine::Allocation&, const Access&)>;
 
@@ -66,6 +87,18 @@ public:
 
     /// The latest pending access that conflicts with the host's, or null.
     const Access* conflict(const machine::Allocation& allocation, const HostAccess& host) const;
+
+    /// The finding for such a conflict, with the host at `location`.
+    trace::Finding describe(const machine::Allocation& allocation, const Access& pending,
+                            const HostAccess& host, trace::Location location) const;
+
+    /// A host function starts. It can tell other threads that `done` has finished, and no CUDA call
+    /// would show that.
+    /// @param thread The one that enqueued it.
+    void announce(std::uint64_t thread, const Clock& done) { announced_[thread].join(done); }
+
+    /// Something waits for an event, and may be meant to wait for this record of it too.
+    void note_lost(LostRecord record);
 
     /// Forgets the accesses that have finished, showing each to `visit`.
     void retire(const Schedule& schedule, const Visitor& visit);
@@ -82,7 +115,12 @@ private:
         std::vector<Access> accesses;
     };
 
+    bool is_announced_by_others(Point point, std::uint64_t thread) const;
+    void blame_lost_record(trace::Finding& finding, Point missed) const;
+
     std::map<trace::AllocationId, History> histories_;
+    std::map<std::uint64_t, Clock> announced_;  ///< By thread.
+    std::deque<LostRecord> lost_;               ///< The latest few.
 };
 
 }  // namespace warpschool::order

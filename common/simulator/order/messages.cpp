@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace warpschool::order {
 namespace {
 
@@ -33,6 +35,36 @@ void add_launch_line(trace::Finding& finding, const Access& access) {
         noted(access.actor->location, access.actor->name + " is launched here"));
 }
 
+/// "cublasSetStream" for "cublasSgemm".
+std::string stream_setter_of(const std::string& routine) {
+    const std::string library(routine.begin(), std::ranges::find_if(routine, [](char letter) {
+                                  return letter < 'a' || letter > 'z';
+                              }));
+    return library + (library == "cusolver" ? "DnSetStream" : "SetStream");
+}
+
+std::string advice_for_streams(const Actor& earlier, const Actor& later) {
+    if (earlier.trait == Trait::StagedUpload) {
+        return fmt::format(
+            "From pageable memory, {} returns once it has taken the data, which may still be on "
+            "its way to the device. A non-blocking stream does not wait for that. Copy with "
+            "cudaMemcpyAsync in the stream that uses the data, or call cudaDeviceSynchronize "
+            "after the copy.",
+            earlier.name);
+    }
+    for (const Actor* actor : {&later, &earlier}) {
+        if (actor->trait != Trait::LibraryRoutine) continue;
+        return fmt::format(
+            "{} runs in the stream of its handle, which is the default stream until you choose "
+            "another. Call {} first, with the stream of the other work, or join the two streams "
+            "with cudaEventRecord and cudaStreamWaitEvent.",
+            actor->name, stream_setter_of(actor->name));
+    }
+    return "Work in different streams may run in either order, or at once, whatever order the host "
+           "issued it in. Put both in one stream, or call cudaEventRecord after the first and "
+           "cudaStreamWaitEvent before the second.";
+}
+
 }  // namespace
 
 trace::Finding missing_dependency(const machine::Allocation& allocation, std::uint64_t offset,
@@ -45,9 +77,7 @@ trace::Finding missing_dependency(const machine::Allocation& allocation, std::ui
                     machine::describe(allocation), earlier.actor->name, earlier.actor->place,
                     verb_of(earlier.effect)),
         {line_of(later), line_of(earlier)},
-        "Work in different streams may run in either order, or at once, whatever order the host "
-        "issued it in. Put both in one stream, or call cudaEventRecord after the first and "
-        "cudaStreamWaitEvent before the second."};
+        advice_for_streams(*earlier.actor, *later.actor)};
     if (earlier.may_be_atomic && later.may_be_atomic) {
         finding.severity = trace::Severity::Warning;
         finding.advice += " Both kernels use atomics: if those order these accesses, all is well.";
@@ -79,6 +109,59 @@ trace::Finding missing_synchronisation(const machine::Allocation& allocation, co
     finding.conflict = {machine::describe(allocation), host.offset, {}, {pending.point.operation}};
     add_launch_line(finding, pending);
     return finding;
+}
+
+trace::Finding freed_while_in_use(const machine::Allocation& allocation, const Access& pending,
+                                  trace::Location location) {
+    trace::Finding finding{
+        trace::FindingKind::StreamOrder,
+        trace::Severity::Error,
+        fmt::format("the host frees {} without waiting for {} in {}, which {} it",
+                    machine::describe(allocation), pending.actor->name, pending.actor->place,
+                    verb_of(pending.effect)),
+        {noted(std::move(location), "the host frees it"), line_of(pending)},
+        "cudaFree does not wait for the device when the memory is from cudaMallocAsync. Call "
+        "cudaFreeAsync in the stream that uses the memory, or cudaStreamSynchronize first."};
+    add_launch_line(finding, pending);
+    return finding;
+}
+
+trace::Finding overlapping_copy(const machine::Allocation& allocation, std::uint64_t offset,
+                                trace::Location location) {
+    return {trace::FindingKind::Api,
+            trace::Severity::Error,
+            fmt::format("the source and the destination of a copy overlap, at byte {} of {}",
+                        offset, machine::describe(allocation)),
+            {std::move(location)},
+            "A GPU copies many parts at once, so it may overwrite bytes before it has read them. "
+            "Copy to a second buffer, and from there to the destination."};
+}
+
+trace::Finding dangling_copy(bool is_source, trace::Location captured, trace::Location launched) {
+    return {trace::FindingKind::UseAfterFree,
+            trace::Severity::Error,
+            fmt::format("a graph's copy {} host memory that no longer exists",
+                        is_source ? "reads" : "writes"),
+            {noted(std::move(captured), "the copy is captured here"),
+             noted(std::move(launched), "the graph is launched here")},
+            "A captured copy keeps only the address, and uses it at every launch of the graph. "
+            "Keep the vector or array alive, and at the same size, until the last launch is done."};
+}
+
+void explain_lost_record(trace::Finding& finding, const LostRecord& record) {
+    const bool is_one_line = record.recorded == record.replaced;
+    if (!is_one_line) finding.locations.push_back(noted(record.recorded, "an event is recorded"));
+    finding.locations.push_back(noted(record.replaced, "the event is recorded again"));
+    finding.advice =
+        "An event holds only its latest record. The second cudaEventRecord replaced the first "
+        "before anything had waited for it. Wait for the event before you record it again, or "
+        "give each stream an event of its own.";
+}
+
+void allow_for_host_function(trace::Finding& finding) {
+    finding.severity = trace::Severity::Warning;
+    finding.advice +=
+        " A host function follows that work: if this thread waited for word from it, all is well.";
 }
 
 }  // namespace warpschool::order

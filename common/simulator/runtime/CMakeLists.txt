@@ -38,6 +38,8 @@ target_link_libraries(warpschool_cudart PRIVATE warpschool_device warpschool_ord
     "${CAPSTONE_LIBRARY}" ${CMAKE_DL_LIBS})
 target_link_options(warpschool_cudart PRIVATE "LINKER:--version-script=${generated}/exports.map"
     "LINKER:-Bsymbolic-functions,-z,nodelete,-z,defs")
+# A program may bring its own allocator, so even our own calls must not be bound to our `free`.
+target_link_options(warpschool_cudart PRIVATE "LINKER:--export-dynamic-symbol=free")
 warpschool_takes_any_enum(warpschool_cudart)
 set_target_properties(warpschool_cudart PROPERTIES PREFIX "" OUTPUT_NAME ${soname} SUFFIX "")
 

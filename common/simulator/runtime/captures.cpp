@@ -78,7 +78,14 @@ std::shared_ptr<Capture> Captures::valid_capture(const Stream& stream) {
 bool Captures::add(Stream& stream, const Work& work) {
     const std::shared_ptr<Capture> capture = valid_capture(stream);
     if (!capture) return false;
-    capture->graph.nodes.push_back({work, stream.captured.after});
+    Graph::Node& node = capture->graph.nodes.emplace_back(Graph::Node{work, stream.captured.after});
+    if (const auto* copy = std::get_if<Copy>(&work.action); copy && copy->extent.width != 0) {
+        const auto keep = [](const Side& side) {
+            return side.allocation ? nullptr : std::make_shared<const KeptAddress>(side.address);
+        };
+        node.host_source = keep(copy->from);
+        node.host_target = keep(copy->to);
+    }
     stream.captured.after.assign(1, capture->graph.nodes.size() - 1);
     return true;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "simulator/order/schedule.hpp"
+#include "simulator/runtime/host/kept_address.hpp"
 #include "simulator/runtime/work.hpp"
 
 namespace warpschool::runtime {
@@ -19,6 +20,11 @@ struct Graph {
     struct Node {
         Work work;
         Dependencies after;
+        /// @name The ends of a copy that lie in pageable memory.
+        /// @{
+        std::shared_ptr<const KeptAddress> host_source{};
+        std::shared_ptr<const KeptAddress> host_target{};
+        /// @}
     };
 
     std::vector<Node> nodes;

@@ -39,14 +39,21 @@ void Queue::record(Event& event, cudaStream_t handle) {
     Stream& stream = runtime_.streams[handle];
     if (runtime_.captures.record(event, stream)) return;
     enqueue(stream.timeline, operation_with(trace::OperationKind::RecordEvent, event), {});
+    if (event.unawaited_at && event.last_work && !stream.timeline.clock.covers(*event.last_work) &&
+        !runtime_.schedule.is_finished(*event.last_work) &&
+        event.lost.size() < order::Checker::kMostLostRecords) {
+        event.lost.push_back({event.clock, *event.unawaited_at, this_call().location()});
+    }
+    event.unawaited_at = this_call().location();
     event.clock = stream.timeline.clock;
     event.last_work = stream.last_work;
     event.time = std::chrono::steady_clock::now();
 }
 
-void Queue::wait(cudaStream_t handle, const Event& event) {
+void Queue::wait(cudaStream_t handle, Event& event) {
     Stream& stream = runtime_.streams[handle];
     if (runtime_.captures.wait(stream, event)) return;
+    note_awaited(event);
     enqueue(stream.timeline, operation_with(trace::OperationKind::WaitEvent, event), event.clock);
 }
 
@@ -63,8 +70,9 @@ void Queue::synchronise(cudaStream_t handle) {
     host_waits(runtime_.schedule.frontier(stream.timeline), std::move(operation));
 }
 
-void Queue::synchronise(const Event& event) {
+void Queue::synchronise(Event& event) {
     runtime_.captures.forbid_waiting(event);
+    note_awaited(event);
     host_waits(event.clock, operation_with(trace::OperationKind::Synchronise, event));
 }
 
@@ -73,7 +81,7 @@ void Queue::query(cudaStream_t handle) {
     if (!this_call().is_status_dropped()) synchronise(handle);
 }
 
-void Queue::query(const Event& event) {
+void Queue::query(Event& event) {
     runtime_.captures.forbid_waiting(event);
     if (!this_call().is_status_dropped()) synchronise(event);
 }
@@ -126,6 +134,12 @@ void Queue::host_waits(const order::Clock& awaited, trace::Operation operation) 
     operation.after = runtime_.schedule.host_waits(awaited, runtime_.recorder.next_operation());
     runtime_.recorder.log(operation);
     catch_up();
+}
+
+void Queue::note_awaited(Event& event) {
+    event.unawaited_at.reset();
+    for (order::LostRecord& record : std::exchange(event.lost, {}))
+        runtime_.checker.note_lost(std::move(record));
 }
 
 void Queue::catch_up() {

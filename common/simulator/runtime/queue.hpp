@@ -20,23 +20,24 @@ public:
     /// Runs work, or adds it to the stream's capture. The host waits where CUDA says that it does.
     void submit(cudaStream_t handle, const Work& work, Manner manner = Manner::Async);
 
-    void launch(cudaGraphExec_t graph_handle, cudaStream_t handle);
+    /// @param frame Where the program's own stack ends.
+    void launch(cudaGraphExec_t graph_handle, cudaStream_t handle, const void* frame);
 
     void record(Event& event, cudaStream_t handle);
-    void wait(cudaStream_t handle, const Event& event);
+    void wait(cudaStream_t handle, Event& event);
 
     /// @name The host waits. A kernel's fault comes out here.
     /// @{
     void synchronise_device();
     void synchronise(cudaStream_t handle);
-    void synchronise(const Event& event);
+    void synchronise(Event& event);
     /// @}
 
     /// @name The host asks whether work is finished. It always is, and the host has then waited
     /// for it, unless it ignores the answer.
     /// @{
     void query(cudaStream_t handle);
-    void query(const Event& event);
+    void query(Event& event);
     /// @}
 
     /// The host's milliseconds from one event to the other.
@@ -74,6 +75,7 @@ private:
     void call_host(const HostFunction& function, order::Clock clock);
     void note_stop(machine::Stop stop);
     void host_waits(const order::Clock& awaited, trace::Operation operation);
+    void note_awaited(Event& event);
     void catch_up();
     void enqueue(order::Timeline& timeline, trace::Operation operation,
                  const order::Clock& awaited);

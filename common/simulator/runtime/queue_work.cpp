@@ -1,6 +1,7 @@
 // The half of Queue that runs work.
 #include <fmt/core.h>
 
+#include "simulator/order/messages.hpp"
 #include "simulator/runtime/library/routine_run.hpp"
 #include "simulator/runtime/runtime.hpp"
 
@@ -32,6 +33,22 @@ void require_live(const Side& side, const Work& work) {
          side.allocation);
 }
 
+order::Trait trait_of(const Work& work, bool blocks_host) {
+    if (std::holds_alternative<LibraryRoutine>(work.action)) return order::Trait::LibraryRoutine;
+    const auto* copy = std::get_if<Copy>(&work.action);
+    return copy != nullptr && blocks_host && is_staged_upload(*copy) ? order::Trait::StagedUpload
+                                                                     : order::Trait::None;
+}
+
+/// What stands in for a copy whose host memory is gone. That memory now belongs to other code.
+Work in_place_of_dangling(Work work) {
+    constexpr std::uint32_t kGarbageByte = 0xDB;
+    const Copy copy = std::get<Copy>(work.action);
+    work.action = Nothing{};
+    if (copy.to.allocation != nullptr) work.action = Fill{copy.to, copy.extent, kGarbageByte};
+    return work;
+}
+
 std::string place_name(std::uint32_t stream, bool is_in_graph) {
     if (is_in_graph) return "a branch of a graph";
     return stream == 0 ? "the default stream" : fmt::format("stream {}", stream);
@@ -48,7 +65,7 @@ void Queue::submit(cudaStream_t handle, const Work& work, Manner manner) {
     run(work, {.timeline = stream.timeline, .blocks_host = host_waits_for(work, manner)});
 }
 
-void Queue::launch(cudaGraphExec_t graph_handle, cudaStream_t handle) {
+void Queue::launch(cudaGraphExec_t graph_handle, cudaStream_t handle, const void* frame) {
     // While a host function runs, another thread may destroy or update any of these.
     const std::shared_ptr<GraphExecutable> executable =
         runtime_.streams.executables.share(graph_handle);
@@ -65,7 +82,14 @@ void Queue::launch(cudaGraphExec_t graph_handle, cudaStream_t handle) {
         Slot slot{branch == 0 ? stream->timeline : executable->side_branches[branch - 1], start,
                   false, true};
         for (const std::size_t earlier : node.after) slot.awaited.join(clocks[earlier]);
-        run(node.work, slot);
+        const bool lacks_source = node.host_source && node.host_source->is_gone(frame);
+        if (lacks_source || (node.host_target && node.host_target->is_gone(frame))) {
+            runtime_.recorder.report(
+                order::dangling_copy(lacks_source, node.work.location, this_call().location()));
+            run(in_place_of_dangling(node.work), slot);
+        } else {
+            run(node.work, slot);
+        }
         end.join(clocks.emplace_back(slot.timeline.clock));
     }
     stream->last_work = {stream->timeline.stream, runtime_.recorder.next_operation()};
@@ -77,6 +101,8 @@ void Queue::run(const Work& work, const Slot& slot) {
     if (has_fault()) {
         // A GPU runs nothing after a fault, though the host may not know of it yet.
         if (slot.blocks_host) catch_up();
+        const auto* function = std::get_if<HostFunction>(&work.action);
+        if (function != nullptr && function->is_callback) call_host(*function, slot.timeline.clock);
         return;
     }
     runtime_.guard.open_for_simulator();
@@ -86,6 +112,9 @@ void Queue::run(const Work& work, const Slot& slot) {
     const order::Point point{slot.timeline.stream, runtime_.recorder.next_operation()};
     operation.call = work.call;
     operation.location = work.location;
+    std::optional<order::Clock> before_upload;
+    if (trait_of(work, slot.blocks_host) == order::Trait::StagedUpload)
+        before_upload = runtime_.schedule.frontier(slot.timeline);
     enqueue(slot.timeline, std::move(operation), slot.awaited);
     check_order(work, slot, point, effects);
     for (const trace::Finding& finding : effects.findings) runtime_.recorder.report(finding);
@@ -96,7 +125,7 @@ void Queue::run(const Work& work, const Slot& slot) {
     } else if (const auto* function = std::get_if<HostFunction>(&work.action)) {
         call_host(*function, slot.timeline.clock);
     } else if (slot.blocks_host) {
-        runtime_.schedule.host_waits(slot.timeline.clock, point.operation);
+        runtime_.schedule.host_waits(before_upload.value_or(slot.timeline.clock), point.operation);
         catch_up();
     }
 }
@@ -142,7 +171,8 @@ void Queue::check_order(const Work& work, const Slot& slot, order::Point point, 
     const auto actor = std::make_shared<const order::Actor>(
         order::Actor{launch ? fmt::format("kernel `{}`", launch->function->loaded->name)
                             : std::string(work.call),
-                     place_name(point.stream, slot.is_in_graph), work.location});
+                     place_name(point.stream, slot.is_in_graph), work.location, this_thread().id,
+                     trait_of(work, slot.blocks_host)});
 
     const machine::Allocation* reported = nullptr;  // One error for each allocation is enough.
     for (Effects::Use& use : effects.uses) {
@@ -178,8 +208,10 @@ void Queue::call_host(const HostFunction& function, order::Clock clock) {
     runtime_.launcher.flush_output();
     runtime_.settle();
     const order::Clock done = std::move(clock);
+    const cudaError_t fault = fault_;
+    runtime_.checker.announce(this_thread().id, done);
     const Outside outside(done);
-    function.run();
+    function.run(fault);
 }
 
 void Queue::note_stop(machine::Stop stop) {

@@ -7,6 +7,7 @@
 #include <limits>
 #include <new>
 
+#include "simulator/order/messages.hpp"
 #include "simulator/runtime/host/signals.hpp"
 
 namespace warpschool::runtime {
@@ -102,7 +103,15 @@ void Runtime::free(const void* pointer, Deallocator by) {
     require(pointer != nullptr);
     machine::Allocation& allocation = allocator.to_free(pointer, by);
     captures.forbid_unsafe_call();
-    queue.log_and_drain(operation_on(trace::OperationKind::Free, allocation));
+    if (allocator.holding(allocation)->pool) {
+        const std::span<const order::Access> pending = checker.pending(allocation);
+        if (!pending.empty() && pending.back().effect != order::Effect::Allocates)
+            recorder.report(
+                order::freed_while_in_use(allocation, pending.back(), this_call().location()));
+        queue.log(operation_on(trace::OperationKind::Free, allocation));
+    } else {
+        queue.log_and_drain(operation_on(trace::OperationKind::Free, allocation));
+    }
     allocator.release(allocation, this_call().location());
 }
 
@@ -141,9 +150,9 @@ void Runtime::wait_for_event(cudaStream_t stream, cudaEvent_t event, unsigned fl
     queue.wait(stream, streams.events[event]);
 }
 
-void Runtime::add_callback(cudaStream_t stream, HostFunction callback) {
+void Runtime::add_callback(cudaStream_t stream, std::function<void(cudaError_t)> callback) {
     captures.forbid_waiting(streams[stream]);
-    queue.submit(stream, {std::move(callback)});
+    queue.submit(stream, {HostFunction{std::move(callback), true}});
 }
 
 void Runtime::destroy(Context& context) {

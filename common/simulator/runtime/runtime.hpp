@@ -83,7 +83,7 @@ struct Runtime {
     void wait_for_event(cudaStream_t stream, cudaEvent_t event, unsigned flags);
 
     /// Submits a callback. Unlike other host functions, it cannot be captured.
-    void add_callback(cudaStream_t stream, HostFunction callback);
+    void add_callback(cudaStream_t stream, std::function<void(cudaError_t fault)> callback);
 
     /// Waits for the device, and frees all that a context owns.
     void destroy(Context& context);

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "simulator/order/schedule.hpp"
 #include "simulator/runtime/graph.hpp"
@@ -46,7 +47,9 @@ struct Event {
     std::optional<std::chrono::steady_clock::time_point> time{};  ///< Set once it is recorded.
     order::Clock clock{};
     std::optional<order::Point> last_work{};
-    std::optional<CapturePoint> captured{};  ///< Set if it was last recorded in a capture.
+    std::optional<CapturePoint> captured{};         ///< Set if it was last recorded in a capture.
+    std::optional<trace::Location> unawaited_at{};  ///< Its last record, until that is waited for.
+    std::vector<order::LostRecord> lost{};          ///< Since it was last waited for.
 };
 
 /// The streams, events and graphs that exist. Bad arguments fail the call in progress.

@@ -187,6 +187,10 @@ bool blocks_host(const Copy& copy, bool is_async) {
     return copy.to.allocation == nullptr || (is_on_host(copy.to) && is_on_host(copy.from));
 }
 
+bool is_staged_upload(const Copy& copy) {
+    return copy.from.allocation == nullptr && is_on_device(copy.to);
+}
+
 bool blocks_host(const Fill& fill, bool is_async) {
     return fill.extent.width != 0 && !is_async && !is_on_device(fill.to);
 }

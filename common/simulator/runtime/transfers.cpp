@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "simulator/device/device.hpp"
+#include "simulator/order/messages.hpp"
 #include "simulator/runtime/allocator.hpp"
 
 namespace warpschool::runtime {
@@ -101,6 +102,15 @@ Effects Transfers::run(const Copy& copy, const trace::Location& location) const 
     effects.operation.bytes = copy.extent.bytes();
     effects.operation.source = note_use(effects, copy.from, copy.extent, order::Effect::Reads);
     effects.operation.destination = note_use(effects, copy.to, copy.extent, order::Effect::Writes);
+    // A copy onto itself changes nothing, and generic code such as Thrust's makes those.
+    const bool is_in_place = copy.to.address == copy.from.address &&
+                             copy.to.pitch == copy.from.pitch &&
+                             copy.to.slice_pitch == copy.from.slice_pitch;
+    if (source != nullptr && source == copy.to.allocation && !is_in_place) {
+        if (const auto byte =
+                effects.uses[0].access.bytes.first_common(effects.uses[1].access.bytes))
+            effects.findings.push_back(order::overlapping_copy(*source, *byte, location));
+    }
     return effects;
 }
 

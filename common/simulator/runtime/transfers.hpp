@@ -63,6 +63,10 @@ void require_direction(cudaMemcpyKind direction, cudaMemcpyKind usual);
 /// Whether the host waits for a copy, as it does for some even if asked not to.
 bool blocks_host(const Copy& copy, bool is_async);
 
+/// Whether a copy goes from pageable memory to the device's own. The host never waits for such a
+/// copy to land, only for the work before it.
+bool is_staged_upload(const Copy& copy);
+
 /// Whether the host waits for a fill.
 bool blocks_host(const Fill& fill, bool is_async);
 

@@ -61,7 +61,8 @@ struct KernelLaunch {
 };
 
 struct HostFunction {
-    std::function<void()> run;
+    std::function<void(cudaError_t fault)> run;
+    bool is_callback = false;  ///< It runs even after a kernel's fault.
 };
 
 /// What cuBLAS or another library does on the device.

@@ -49,6 +49,17 @@ TEST(LibraryMistakes, EachIsFoundAtItsLine) {
     EXPECT_GE(cases, 18);
 }
 
+TEST(LibraryMistakes, AdviceOnStreamsNamesTheLibrarysOwnCall) {
+    EXPECT_THAT(run_case("streams").trace.findings.at(0).advice,
+                testing::HasSubstr("cublasSetStream"));
+}
+
+TEST(LibraryMistakes, DestroyingACublasHandleWaitsForTheDevice) {
+    const toolchain::Simulation run = run_case("destroy-waits");
+    EXPECT_TRUE(run.trace.findings.empty()) << harness::describe(run);
+    EXPECT_EQ(run.outcome.out, "1\n");
+}
+
 TEST(LibraryMistakes, SoundUseHasNoneAndIsInTheStreamLog) {
     const toolchain::Simulation run = run_case("sound");
     EXPECT_TRUE(run.trace.findings.empty()) << harness::describe(run);

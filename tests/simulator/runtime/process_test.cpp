@@ -47,6 +47,10 @@ std::filesystem::path plain_host() {
     return built.file;
 }
 
+TEST(Process, AfterAFaultRunsCallbacksWithTheErrorAndNoHostFunctions) {
+    EXPECT_EQ(run_process("callback_after_a_fault").outcome.out, "719\n");
+}
+
 TEST(Process, LinksDeviceCodeOfSeveralFiles) {
     const auto run = run_process("linked");
     EXPECT_EQ(run.outcome.out, "12\n") << harness::describe(run);

@@ -60,6 +60,11 @@ Shape stored(CBLAS_TRANSPOSE operation, int rows, int columns, const char* name,
 
 namespace {
 
+void destroy_context(cublasHandle_t handle) {
+    Objects<Context>::destroy(handle);
+    port().wait_for_device();
+}
+
 void get_handles_version(cublasHandle_t, int* version) { get_version<CUBLAS_VERSION>(version); }
 
 template <auto Mode, class Value>
@@ -145,7 +150,7 @@ using namespace warpschool::libraries;
 using namespace warpschool::libraries::cublas;
 
 WARPSCHOOL_ROUTINE(cublasCreate, create_object<Context, cublasHandle_t>);
-WARPSCHOOL_ROUTINE(cublasDestroy, Objects<Context>::destroy<cublasHandle_t>);
+WARPSCHOOL_ROUTINE(cublasDestroy, destroy_context);
 WARPSCHOOL_ROUTINE(cublasGetVersion, get_handles_version);
 WARPSCHOOL_ROUTINE(cublasGetProperty,
                    get_property<CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH>);

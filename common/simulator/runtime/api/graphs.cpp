@@ -97,8 +97,9 @@ WARPSCHOOL_EXPORT cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaSt
 }
 
 WARPSCHOOL_EXPORT cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
+    const void* const frame = __builtin_frame_address(0);
     return runtime_call(__func__,
-                        [&](Runtime& runtime) { runtime.queue.launch(executable, stream); });
+                        [&](Runtime& runtime) { runtime.queue.launch(executable, stream, frame); });
 }
 
 WARPSCHOOL_EXPORT cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {

@@ -78,7 +78,7 @@ WARPSCHOOL_EXPORT cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn
                                                  void* data) {
     return runtime_call(__func__, [&](Runtime& runtime) {
         require(function != nullptr);
-        runtime.queue.submit(stream, {HostFunction{[=] { function(data); }}});
+        runtime.queue.submit(stream, {HostFunction{[=](cudaError_t) { function(data); }}});
     });
 }
 
@@ -87,7 +87,7 @@ WARPSCHOOL_EXPORT cudaError_t cudaStreamAddCallback(cudaStream_t stream,
                                                     unsigned flags) {
     return runtime_call(__func__, [&](Runtime& runtime) {
         require(callback != nullptr && flags == 0);
-        runtime.add_callback(stream, {[=] { callback(stream, cudaSuccess, data); }});
+        runtime.add_callback(stream, [=](cudaError_t fault) { callback(stream, fault, data); });
     });
 }
 

@@ -53,7 +53,7 @@ WARPSCHOOL_EXPORT CUresult cuStreamWaitEvent(CUstream stream, CUevent event, uns
 WARPSCHOOL_EXPORT CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void* data) {
     return driver_call(__func__, [&](Runtime& runtime) {
         require(function != nullptr);
-        runtime.queue.submit(stream, {HostFunction{[=] { function(data); }}});
+        runtime.queue.submit(stream, {HostFunction{[=](cudaError_t) { function(data); }}});
     });
 }
 
@@ -61,7 +61,9 @@ WARPSCHOOL_EXPORT CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback
                                                void* data, unsigned flags) {
     return driver_call(__func__, [&](Runtime& runtime) {
         require(callback != nullptr && flags == 0);
-        runtime.add_callback(stream, {[=] { callback(stream, CUDA_SUCCESS, data); }});
+        runtime.add_callback(stream, [=](cudaError_t fault) {
+            callback(stream, static_cast<CUresult>(fault), data);
+        });
     });
 }
 

@@ -6,7 +6,6 @@
 #include <cstdio>
 #include <cstring>
 
-#include "simulator/order/messages.hpp"
 #include "simulator/runtime/host/source_lines.hpp"
 #include "simulator/runtime/runtime.hpp"
 
@@ -54,15 +53,14 @@ trace::Finding wild_pointer_on_host(const std::string& who, std::uint64_t addres
 bool check_host_access(Runtime& runtime, const machine::Allocation& allocation,
                        std::uint64_t address, std::uint64_t bytes, bool writes) {
     const order::HostAccess access{address - allocation.info.address, bytes, writes,
-                                   this_thread().callback};
+                                   this_thread().callback, this_thread().id};
     const order::Access* pending = runtime.checker.conflict(allocation, access);
     if (pending == nullptr) {
         runtime.guard.open(allocation, address, bytes);
         return true;
     }
     runtime.guard.open(allocation);
-    runtime.recorder.report(
-        order::missing_synchronisation(allocation, *pending, access, user_line()));
+    runtime.recorder.report(runtime.checker.describe(allocation, *pending, access, user_line()));
     return false;
 }
 

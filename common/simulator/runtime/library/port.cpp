@@ -76,6 +76,8 @@ public:
                                          host_waits ? Manner::Sync : Manner::Async);
     }
 
+    void wait_for_device() override { Runtime::instance().queue.synchronise_device(); }
+
     void copy(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
               std::size_t width, std::size_t height, cudaMemcpyKind direction,
               const cudaStream_t* stream, int status) override {

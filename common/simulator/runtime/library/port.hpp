@@ -98,6 +98,9 @@ public:
 
     virtual void submit(cudaStream_t stream, Routine routine, bool host_waits) = 0;
 
+    /// As cudaDeviceSynchronize.
+    virtual void wait_for_device() = 0;
+
     /// As cudaMemcpy2D, or as cudaMemcpy2DAsync if there is a stream.
     /// @param status What the call fails with if the copy does.
     virtual void copy(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,

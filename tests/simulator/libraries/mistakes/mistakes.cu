@@ -96,6 +96,17 @@ void others() {
 // clang-format on
 
 // Half of a matrix that is never read, a graph, managed memory, and a result on the host.
+void read_after_destroying() {
+    float* x = nullptr;
+    cudaMallocManaged(&x, n * sizeof(float));
+    cublasHandle_t own;
+    cublasCreate(&own);
+    cublasScopy(own, n, a, 1, x, 1);
+    cublasDestroy(own);
+    printf("%g\n", x[0]);
+    cudaFree(x);
+}
+
 void sound() {
     cudaStream_t stream;
     cudaStreamCreate(&stream);
@@ -133,6 +144,7 @@ int main(int, char** arguments) {
     dense();
     others();
     if (is("sound")) sound();
+    if (is("destroy-waits")) read_after_destroying();
     if (!is("destroyed")) cublasDestroy(blas);
     if (!is("freed")) cudaFree(a);
     cudaFree(b);

@@ -32,6 +32,16 @@ CASE(linked) {
     std::printf("%d\n", first_of(value));
 }
 
+__global__ void give_up() { __trap(); }
+
+CASE(callback_after_a_fault) {
+    give_up<<<1, 1>>>();
+    MUST(cudaLaunchHostFunc(
+        nullptr, [](void*) { std::puts("host function"); }, nullptr));
+    const auto tell = [](cudaStream_t, cudaError_t status, void*) { std::printf("%d\n", status); };
+    MUST(cudaStreamAddCallback(nullptr, tell, nullptr, 0));
+}
+
 CASE(default_streams_of_two_threads) {
     int* value = device_array(1);
     advance<<<1, 1>>>(value);

@@ -186,3 +186,105 @@ CASE(ring_of_buffers_runs_far_ahead) {
         MUST(cudaEventRecord(consumed[i % 4], p.second));
     }
 }
+
+CASE(upload_still_landing) {
+    const Pair p;
+    const std::vector<int> host(kCount);
+    cudaStream_t apart = new_stream(cudaStreamNonBlocking);
+    MUST(cudaMemcpy(p.a, host.data(), kBytes, kIn));  // error: stream-order
+    twice<<<1, kCount, 0, apart>>>(p.a, p.b);         // error: stream-order
+}
+
+CASE(upload_is_waited_for) {
+    const Pair p;
+    const std::vector<int> host(kCount);
+    cudaStream_t apart = new_stream(cudaStreamNonBlocking);
+    produce<<<1, kCount>>>(p.b);
+    MUST(cudaMemcpy(p.a, host.data(), kBytes, kIn));
+    produce<<<1, kCount, 0, apart>>>(p.b);
+    MUST(cudaStreamSynchronize(apart));
+    twice<<<1, kCount, 0, p.first>>>(p.a, p.b);
+    MUST(cudaMemcpy(p.a, pinned_array(kCount), kBytes, kIn));
+    twice<<<1, kCount, 0, apart>>>(p.a, p.b);
+}
+
+CASE(plain_free_of_stream_ordered_memory) {
+    cudaStream_t stream = new_stream();
+    int *unused = nullptr, *finished = nullptr, *busy = nullptr;
+    for (int** pointer : {&unused, &finished, &busy})
+        MUST(cudaMallocAsync(pointer, kBytes, stream));
+    MUST(cudaFree(unused));
+    produce<<<1, kCount, 0, stream>>>(finished);
+    MUST(cudaStreamSynchronize(stream));
+    produce<<<1, kCount, 0, stream>>>(busy);  // error: stream-order
+    MUST(cudaFree(finished));
+    MUST(cudaFree(busy));  // error: stream-order
+}
+
+CASE(host_function_tells_another_thread) {
+    static std::atomic<bool> has_arrived;
+    const Pair p;
+    int* host = pinned_array(kCount);
+    std::thread reader([&] {
+        while (!has_arrived) std::this_thread::yield();
+        seen = host[0];
+        produce<<<1, kCount, 0, p.second>>>(p.a);
+    });
+    MUST(cudaMemcpyAsync(host, p.a, kBytes, kOut, p.first));
+    MUST(cudaLaunchHostFunc(
+        p.first, [](void*) { has_arrived = true; }, nullptr));
+    reader.join();
+}
+
+CASE(host_function_may_have_told_its_own_thread) {
+    const Pair p;
+    int* host = pinned_array(kCount);
+    MUST(cudaMemcpyAsync(host, p.a, kBytes, kOut, p.first));
+    MUST(cudaLaunchHostFunc(
+        p.first, [](void*) {}, nullptr));
+    seen = host[0];  // warning: stream-order
+}
+
+// A graph of one copy.
+cudaGraphExec_t graph_of_copy(void* to, const void* from) {
+    cudaStream_t stream = new_stream();
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t executable = nullptr;
+    MUST(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    MUST(cudaMemcpyAsync(to, from, kBytes, cudaMemcpyDefault, stream));
+    MUST(cudaStreamEndCapture(stream, &graph));
+    MUST(cudaGraphInstantiateWithFlags(&executable, graph, 0));
+    return executable;
+}
+
+CASE(graph_reads_a_vector_that_is_gone) {
+    std::vector<int> host(2 * kCount);
+    cudaGraphExec_t upload = graph_of_copy(device_array(kCount), &host[kCount]);
+    MUST(cudaGraphLaunch(upload, nullptr));
+    MUST(cudaDeviceSynchronize());
+    host = std::vector<int>(1);
+    MUST(cudaGraphLaunch(upload, nullptr));  // error: use-after-free
+}
+
+__attribute__((noinline)) cudaGraphExec_t download_to_a_local() {
+    int host[kCount];
+    cudaGraphExec_t download = graph_of_copy(host, device_array(kCount));
+    MUST(cudaGraphLaunch(download, nullptr));
+    MUST(cudaDeviceSynchronize());
+    return download;
+}
+
+CASE(graph_writes_an_array_that_is_gone) {
+    MUST(cudaGraphLaunch(download_to_a_local(), nullptr));  // error: use-after-free
+}
+
+CASE(graph_is_not_launched_after_its_array_is_gone) { download_to_a_local(); }
+
+CASE(copy_overlaps_itself) {
+    int* values = device_array(kCount);
+    const auto within = cudaMemcpyDeviceToDevice;
+    MUST(cudaMemcpy(values, values, kBytes, within));
+    MUST(cudaMemcpy(values + kCount / 2, values, kBytes / 2, within));
+    MUST(cudaMemcpy2D(values + 1, 8, values, 8, 4, kCount / 2, within));
+    MUST(cudaMemcpy(values + 1, values, kBytes - 4, within));  // error: api
+}
