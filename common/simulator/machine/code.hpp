@@ -37,6 +37,13 @@ enum class Control : std::uint8_t {
     Leaves,   ///< They leave the function, or stop the launch.
 };
 
+/// How the user's line came to an instruction in a library.
+enum class Via : std::uint8_t {
+    Other,
+    OneCall,  ///< It is in the very function that the user called.
+    Cub,
+};
+
 /// What analyses and slow paths know of an instruction.
 struct Details {
     const ptx::Statement* statement = nullptr;
@@ -53,6 +60,7 @@ struct Details {
     /// agree.
     std::vector<std::uint32_t> barrier_sites{};
     bool is_library_code = false;  ///< Its own line is a library's, whoever called it.
+    Via via = Via::Other;          ///< Only for accesses and warp collectives.
     bool leaves_loop = false;      ///< A branch that can end a loop.
     bool starts_block = false;     ///< The first of a basic block.
 };

@@ -21,11 +21,15 @@ trace::Finding* Findings::count_or_add(const FindingKey& key, std::uint64_t coun
     if (key.kind != trace::FindingKind::Hang) require_one_core();
     const std::uint32_t site = code_.details[key.instruction].site;
     const std::uint32_t other = code_.details[key.other_instruction].site;
-    const auto [place, is_new] = indices_.try_emplace(
-        {key.kind, key.severity, std::min(site, other), std::max(site, other)}, findings_.size());
+    const auto [place, is_new] =
+        places_.try_emplace({key.kind, key.severity, std::min(site, other), std::max(site, other)},
+                            Place{findings_.size(), key.rank});
     if (!is_new) {
-        findings_[place->second].count += count;
-        return nullptr;
+        trace::Finding& known = findings_[place->second.index];
+        known.count += count;
+        if (key.rank <= place->second.rank) return nullptr;
+        place->second.rank = key.rank;
+        return &known;
     }
     return &findings_.emplace_back(trace::Finding{key.kind, key.severity, {}, {}, {}, count});
 }

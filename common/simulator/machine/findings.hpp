@@ -23,6 +23,7 @@ struct FindingKey {
     std::uint32_t instruction = 0;
     std::uint32_t other_instruction = instruction;
     trace::Severity severity = trace::Severity::Error;
+    unsigned rank = 0;  ///< Of the occurrences of one finding, the first of the highest is told.
 };
 
 /// The findings of one host thread, and the words that they share.
@@ -31,8 +32,8 @@ public:
     Findings(const Code& code, const LaunchConfig& config, bool is_alone)
         : code_(code), config_(config), is_alone_(is_alone) {}
 
-    /// Counts a fault. If it is the first of its kind at these lines, `describe(finding)` is called
-    /// to give it its message, locations and advice.
+    /// Counts a fault. If it is the first of its kind and rank at these lines, `describe(finding)`
+    /// is called to give it its message, locations and advice.
     template <class Describe>
     void report(const FindingKey& key, std::uint64_t count, Describe describe) {
         if (trace::Finding* finding = count_or_add(key, count)) describe(*finding);
@@ -57,13 +58,17 @@ public:
 private:
     trace::Finding* count_or_add(const FindingKey& key, std::uint64_t count);
 
+    struct Place {
+        std::size_t index = 0;
+        unsigned rank = 0;
+    };
+
     const Code& code_;
     const LaunchConfig& config_;
     bool is_alone_;
     std::vector<trace::Finding> findings_;
-    std::map<std::tuple<trace::FindingKind, trace::Severity, std::uint32_t, std::uint32_t>,
-             std::size_t>
-        indices_;
+    std::map<std::tuple<trace::FindingKind, trace::Severity, std::uint32_t, std::uint32_t>, Place>
+        places_;
 };
 
 /// The x, y and z of the element with this number in a grid or block.

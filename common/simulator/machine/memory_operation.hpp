@@ -30,6 +30,18 @@ enum class Route : std::uint8_t {
     Uncounted,  ///< Arguments of calls, and accesses that only the simulator makes.
 };
 
+/// What an access is for, where that bears on what orders it.
+enum class Purpose : std::uint8_t {
+    Data,
+    Peek,            ///< A plain load that decides a branch, ahead of an atomic on the same array.
+    Guess,           ///< The load that starts a compare-and-swap loop.
+    Swap,            ///< An exchange or a compare-and-swap, as takes a lock.
+    Fragment,        ///< Part of a tensor core's matrix.
+    BarrierArrival,  ///< At a barrier in memory.
+    CopyArrival,     ///< The same, once the thread's asynchronous copies have landed.
+    BarrierWait,
+};
+
 /// A bit for each of Code::roots that an address can be derived from.
 using RootSet = std::uint64_t;
 
@@ -46,9 +58,13 @@ struct MemoryOperation {
     Strength strength = Strength::Plain;
     Scope scope = Scope::Device;
     Route route = Route::Ordinary;
+    Purpose purpose = Purpose::Data;
+    Strength declared = Strength::Plain;  ///< As the PTX has it, before polls are told from data.
     std::uint8_t element_bytes = 4;
     std::uint8_t bytes = 4;       ///< For each lane: all its elements.
     bool releases = false;        ///< It is its own fence.
+    bool acquires = false;        ///< It is its own fence, for what comes after it.
+    bool is_incoherent = false;   ///< A load through a cache that the kernel's stores pass by.
     bool is_idempotent = false;   ///< An atomic that changes nothing when it is repeated.
     bool result_is_used = true;   ///< False for an atomic that nothing waits for.
     bool after_barriers = false;  ///< No barrier can follow it.

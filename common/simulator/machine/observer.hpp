@@ -16,6 +16,7 @@ struct Sync {
         BarrierArrival,  ///< `warp` arrived at a barrier for part of the block.
         BarrierRelease,  ///< That barrier let go the warps in `members`.
         WarpBarrier,     ///< The lanes in `members` passed `__syncwarp()`.
+        WarpAssembly,    ///< They met to load or store a tensor core's matrix.
         WarpMeeting,     ///< They met at a shuffle or vote, which promises nothing about memory.
         Fence,           ///< They ran a fence.
         CopyCommit,      ///< They closed a group of asynchronous copies.

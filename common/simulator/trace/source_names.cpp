@@ -86,6 +86,8 @@ std::string demangle(std::string_view symbol) {
     return status == 0 ? std::string(readable.get()) : name;
 }
 
+bool is_cub_source(std::string_view path) { return path.find("/cub/") != std::string_view::npos; }
+
 bool is_library_source(std::string_view path) {
     const std::filesystem::path normal = std::filesystem::path(path).lexically_normal();
     const std::string name = normal.filename().string();

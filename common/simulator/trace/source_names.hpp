@@ -15,4 +15,7 @@ std::string demangle(std::string_view symbol);
 /// alone, as the file may be gone.
 bool is_library_source(std::string_view path);
 
+/// True for those of a library's files that are CUB's.
+bool is_cub_source(std::string_view path);
+
 }  // namespace warpschool::trace

@@ -2,6 +2,7 @@
 //
 // A FAULT comment marks a line that a finding may name. It belongs to the case that it stands in,
 // or else to the next one. The test reads the cases and their marks from the source.
+// A CURE comment before a case gives words that its one finding must advise.
 #pragma once
 
 #include <map>

@@ -18,6 +18,8 @@ namespace fs = std::filesystem;
 /// Far more than any case needs, and little enough to find a hang quickly.
 constexpr std::uint64_t kCaseBudget = 3'000'000;
 
+constexpr std::string_view kCureMark = "// CURE: ";
+
 struct Case {
     std::string name{};
     fs::path source{};
@@ -25,6 +27,8 @@ struct Case {
     std::string kind{};
     std::string severity{};
     std::set<int> fault_lines{};
+    std::string
+        cure{};  ///< Words that the advice must have. The finding must then be the only one.
 };
 
 void PrintTo(const Case& value, std::ostream* out) { *out << value.name; }
@@ -63,6 +67,7 @@ void read_cases(const fs::path& source, std::vector<Case>& cases) {
     for (const std::string& line : support::split_lines(support::read_file(source))) {
         ++number;
         if (is_marked(line)) next.fault_lines.insert(number);
+        if (line.starts_with(kCureMark)) next.cure = line.substr(kCureMark.size());
         const bool opens = forms.contains(line.substr(0, line.find('(')));
         if (opens) {
             std::string head = line.substr(0, line.find(')'));
@@ -91,6 +96,10 @@ void expect_reported(const Case& mistake, const toolchain::Simulation& run) {
     ASSERT_NE(finding, nullptr) << "Expected a " << mistake.severity << " of kind " << mistake.kind;
     ASSERT_FALSE(finding->locations.empty());
     EXPECT_FALSE(finding->advice.empty());
+    if (!mistake.cure.empty()) {
+        EXPECT_NE(finding->advice.find(mistake.cure), std::string::npos) << finding->advice;
+        EXPECT_EQ(run.trace.findings.size(), 1U);
+    }
     EXPECT_EQ(toolchain::has_error(run.trace), mistake.severity == "error");
 
     const auto is_marked_place = [&](const trace::Location& place) {

@@ -6,7 +6,40 @@ namespace warpschool::machine {
 namespace {
 
 /// What a register's value goes into.
-enum Use : unsigned { kUsed = 1, kDecidesBranch = 2, kEndsLoop = 4, kIsCompared = 8 };
+enum Use : unsigned {
+    kUsed = 1,
+    kDecidesBranch = 2,
+    kEndsLoop = 4,
+    kIsCompared = 8,  ///< By a compare-and-swap.
+    kIsShared = 16,   ///< It is stored as volatile, or compared with another volatile value.
+};
+
+bool is_volatile(const MemoryOperation& operation, AccessKind kind) {
+    return operation.kind == kind && operation.declared == Strength::Volatile;
+}
+
+void mark_shared_values(const Code& code, PerRegister<unsigned>& uses) {
+    PerRegister<bool> is_loaded(code);
+    for (const MemoryOperation& operation : code.memory_operations) {
+        if (operation.declared != Strength::Volatile) continue;
+        const std::vector<OperandRef>& operands = code.details[operation.instruction].operands;
+        for (std::size_t value = 1; value < operands.size(); ++value) {
+            if (operation.kind == AccessKind::Load) is_loaded[operands[value].slot] = true;
+            if (operation.kind == AccessKind::Store) uses[operands[value].slot] |= kIsShared;
+        }
+    }
+    const auto is_loaded_input = [&](const OperandRef& operand) {
+        return !operand.is_output && is_loaded[operand.slot];
+    };
+    for (const Details& details : code.details) {
+        if (std::ranges::count_if(details.operands, is_loaded_input) < 2 ||
+            opcode_of(details) != "setp")
+            continue;
+        for (const OperandRef& operand : details.operands) {
+            if (is_loaded_input(operand)) uses[operand.slot] |= kIsShared;
+        }
+    }
+}
 
 bool is_compare_and_swap(const Code& code, const Details& details) {
     return details.memory && code.memory_operations[*details.memory].kind == AccessKind::Atomic &&
@@ -23,6 +56,7 @@ unsigned uses_of_result(const Details& details, const PerRegister<unsigned>& use
 
 PerRegister<unsigned> find_uses(const Code& code) {
     PerRegister<unsigned> uses(code);
+    mark_shared_values(code, uses);
     for (std::size_t index = 0; index < code.details.size(); ++index) {
         const Details& details = code.details[index];
         for (const OperandRef& operand : details.operands) {
@@ -48,14 +82,52 @@ PerRegister<unsigned> find_uses(const Code& code) {
     return uses;
 }
 
-/// True if an atomic that can be repeated without harm follows a load, on the same array.
-bool is_settled_later(const Code& code, const MemoryOperation& load) {
-    const std::vector<MemoryOperation>& operations = code.memory_operations;
-    return std::any_of(operations.begin(), operations.end(), [&](const MemoryOperation& atomic) {
+/// True if such an operation follows a load, on the same array.
+template <class Predicate>
+bool is_followed_by(const Code& code, const MemoryOperation& load, Predicate predicate) {
+    return std::ranges::any_of(code.memory_operations, [&](const MemoryOperation& later) {
         const bool is_same_array =
-            load.roots == kAnyRoot ? atomic.address == load.address : atomic.roots == load.roots;
-        return atomic.is_idempotent && atomic.instruction > load.instruction && is_same_array;
+            load.roots == kAnyRoot ? later.address == load.address : later.roots == load.roots;
+        return later.instruction > load.instruction && is_same_array && predicate(later);
     });
+}
+
+/// As in `if (v[t + 16] < v[t]) v[t] = v[t + 16]`, where a branch is decided and nothing awaited.
+bool is_volatile_update(const Code& code, const MemoryOperation& load, unsigned use) {
+    const auto is_fence = [](const Details& details) {
+        return opcode_of(details) == "membar" || opcode_of(details) == "fence";
+    };
+    return (use & kIsShared) != 0 &&
+           is_followed_by(code, load,
+                          [](const MemoryOperation& later) {
+                              return is_volatile(later, AccessKind::Store);
+                          }) &&
+           std::ranges::none_of(code.details, is_fence);
+}
+
+void classify_load(const Code& code, MemoryOperation& load, const PerRegister<unsigned>& uses) {
+    const unsigned use = uses_of_result(code.details[load.instruction], uses);
+    if ((use & kIsCompared) != 0) {
+        load.strength = Strength::Signal;
+        if (load.declared == Strength::Plain) load.purpose = Purpose::Guess;
+        return;
+    }
+    if ((use & kDecidesBranch) == 0) return;
+    const auto is_atomic = [](const MemoryOperation& later) {
+        return later.kind == AccessKind::Atomic;
+    };
+    // It does no harm to repeat the atomic, or its own result has the last word.
+    const auto settles = [&](const MemoryOperation& later) {
+        return is_atomic(later) &&
+               (later.is_idempotent ||
+                (uses_of_result(code.details[later.instruction], uses) & kDecidesBranch) != 0);
+    };
+    if (load.declared == Strength::Plain && is_followed_by(code, load, is_atomic))
+        load.purpose = Purpose::Peek;
+    const bool polls = load.declared == Strength::Volatile &&
+                       ((use & kEndsLoop) != 0 ||
+                        (may_be_global(code, load) && !is_volatile_update(code, load, use)));
+    if (polls || is_followed_by(code, load, settles)) load.strength = Strength::Signal;
 }
 
 }  // namespace
@@ -64,21 +136,16 @@ bool is_settled_later(const Code& code, const MemoryOperation& load) {
 // plain one, and peek at a value to spare an atomic. All three are known by where the value goes.
 // Other volatile loads are data, as in a reduction that counts on a warp running in step.
 void classify_signals(Code& code) {
+    for (MemoryOperation& operation : code.memory_operations)
+        operation.declared = operation.strength;
     const PerRegister<unsigned> uses = find_uses(code);
     for (const Details& details : code.details) {
         if (!details.memory) continue;
         MemoryOperation& operation = code.memory_operations[*details.memory];
-        const unsigned use = uses_of_result(details, uses);
-        const bool is_global = may_be_global(code, operation);
-        operation.result_is_used = use != 0;
-        if (operation.kind == AccessKind::Load) {
-            const bool decides = (use & kDecidesBranch) != 0;
-            const bool polls = operation.strength == Strength::Volatile &&
-                               ((use & kEndsLoop) != 0 || (decides && is_global));
-            const bool peeks = decides && is_settled_later(code, operation);
-            if (polls || peeks || (use & kIsCompared) != 0) operation.strength = Strength::Signal;
-        }
-        code.communicates |= is_global && operation.strength != Strength::Plain;
+        operation.result_is_used = uses_of_result(details, uses) != 0;
+        if (operation.kind == AccessKind::Load) classify_load(code, operation, uses);
+        code.communicates |=
+            operation.strength != Strength::Plain && may_be_global(code, operation);
     }
 }
 

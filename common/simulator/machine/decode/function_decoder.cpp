@@ -215,6 +215,9 @@ Step FunctionDecoder::make_step(Handler handler, InstructionClass counted_as, Fl
     step.instruction.options = options;
     step.details.is_library_code =
         statement_ != nullptr && kernel_.is_library_code(source_, statement_->position);
+    if (step.details.is_library_code &&
+        (counted_as == InstructionClass::Memory || counted_as == InstructionClass::Collective))
+        step.details.via = kernel_.via_of(source_, statement_->position);
     if (statement_ != nullptr && statement_->guard) {
         step.instruction.guard = register_of(*statement_->guard).slot;
         step.instruction.guard_flip = statement_->guard->negated ? kAllLanes : 0;

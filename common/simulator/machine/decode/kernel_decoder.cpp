@@ -162,6 +162,16 @@ bool KernelDecoder::is_library_code(FunctionRef function, std::optional<std::uin
     return file != function.module->files.end() && is_library(file->second);
 }
 
+Via KernelDecoder::via_of(FunctionRef function, std::optional<std::uint32_t> position) {
+    unsigned calls = 0;
+    for (; is_library_code(function, position); ++calls) {
+        const ptx::Position& place = function.function->positions[*position];
+        if (trace::is_cub_source(function.module->files.at(place.file))) return Via::Cub;
+        position = place.inlined_at;
+    }
+    return calls == 1 && position ? Via::OneCall : Via::Other;
+}
+
 // Its place is known only once every static array has one.
 void KernelDecoder::place_dynamic_shared() {
     const auto dynamic = shared_arrays_.find(nullptr);

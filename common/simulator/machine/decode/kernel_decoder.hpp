@@ -45,6 +45,9 @@ public:
     /// True if a position is in a library's file, wherever it was inlined.
     bool is_library_code(FunctionRef function, std::optional<std::uint32_t> position);
 
+    /// How a position in a library was reached.
+    Via via_of(FunctionRef function, std::optional<std::uint32_t> position);
+
 private:
     void place_dynamic_shared();
     void size_stack();

@@ -104,11 +104,6 @@ void announce_copies(const Instruction& instruction, Registers, LaneMask lanes, 
                               .groups_left = instruction.options});
 }
 
-void emit_wait_for_all(Decoding& decoding, InstructionClass counted_as) {
-    decoding.emit(announce_copies<Sync::Kind::CopyCommit>, InstructionClass::Hidden, Flow::Own);
-    decoding.emit(announce_copies<Sync::Kind::CopyWait>, counted_as, Flow::Own);
-}
-
 void decode_async_copy(Decoding& decoding) {
     if (!decoding.take("async")) decoding.refuse();
     if (decoding.take("commit_group")) {
@@ -118,9 +113,9 @@ void decode_async_copy(Decoding& decoding) {
         decoding.emit(announce_copies<Sync::Kind::CopyWait>, InstructionClass::Control, Flow::Own,
                       static_cast<std::uint32_t>(decoding.operand(0).value));
     } else if (decoding.take("wait_all")) {
-        emit_wait_for_all(decoding, InstructionClass::Control);
+        decoding.emit(announce_copies<Sync::Kind::CopyCommit>, InstructionClass::Hidden, Flow::Own);
+        decoding.emit(announce_copies<Sync::Kind::CopyWait>, InstructionClass::Control, Flow::Own);
     } else if (decoding.take("mbarrier")) {
-        emit_wait_for_all(decoding, InstructionClass::Hidden);
         decode_async_arrival(decoding);
     } else {
         emit_copy(decoding);

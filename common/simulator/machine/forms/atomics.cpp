@@ -170,6 +170,7 @@ void decode_atomic(Decoding& decoding) {
     const ptx::Type type = decoding.take_type();
     const Update update = take_update(decoding, type);
     operation.bytes = operation.element_bytes = static_cast<std::uint8_t>(ptx::size_of(type));
+    if (update == Update::Exchange || update == Update::Swap) operation.purpose = Purpose::Swap;
     operation.is_idempotent = update != Update::Add && update != Update::Xor &&
                               update != Update::Increment && update != Update::Decrement &&
                               update <= Update::SignedMax;

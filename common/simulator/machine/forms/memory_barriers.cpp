@@ -66,13 +66,16 @@ void step_memory_barrier(const Instruction& instruction, Registers registers, La
 }
 
 void emit_barrier_step(Decoding& decoding, BarrierStep step, const ptx::Operand& result,
-                       const ptx::Operand& address, const ptx::Operand& argument) {
+                       const ptx::Operand& address, const ptx::Operand& argument,
+                       Purpose arrival = Purpose::BarrierArrival) {
     const bool tests = step >= BarrierStep::TestToken;
     MemoryOperation operation{tests ? AccessKind::Load : AccessKind::Atomic, decoding.take_space(),
                               Strength::Signal};
     take_ordering(decoding, operation);
     decoding.take_type();
     operation.releases = step == BarrierStep::Arrive || step == BarrierStep::Drop;
+    operation.acquires = tests;
+    operation.purpose = tests ? Purpose::BarrierWait : arrival;
     operation.scope = Scope::Block;
     operation.route = Route::Uncounted;
     operation.bytes = operation.element_bytes = sizeof(BarrierWord);
@@ -127,7 +130,7 @@ void decode_memory_barrier(Decoding& decoding) {
 void decode_async_arrival(Decoding& decoding) {
     decoding.take("arrive");
     emit_barrier_step(decoding, BarrierStep::Arrive, {}, decoding.operand(0),
-                      count_of(decoding.take("noinc") ? 1 : 0));
+                      count_of(decoding.take("noinc") ? 1 : 0), Purpose::CopyArrival);
 }
 
 }  // namespace warpschool::machine

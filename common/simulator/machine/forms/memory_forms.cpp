@@ -66,7 +66,8 @@ void emit_argument_reads(Decoding& decoding, std::uint64_t offset,
 void decode_load(Decoding& decoding) {
     MemoryOperation operation{AccessKind::Load, decoding.take_space()};
     take_ordering(decoding, operation);
-    if (decoding.take("nc")) operation.route = Route::ReadOnly;
+    operation.is_incoherent = decoding.take("nc");
+    if (operation.is_incoherent) operation.route = Route::ReadOnly;
     // Loads that pass by the L1 cache are how older libraries poll.
     if (decoding.take_one_of({"cg", "cv"}) && operation.strength == Strength::Plain)
         operation.strength = Strength::Volatile;
@@ -167,6 +168,7 @@ void take_ordering(Decoding& decoding, MemoryOperation& operation) {
     if (const auto order = decoding.take_one_of({"relaxed", "acquire", "release", "acq_rel"})) {
         operation.strength = Strength::Signal;
         operation.releases = *order >= 2;
+        operation.acquires = *order % 2 == 1;
     }
     decoding.take("mmio");
     if (decoding.take_one_of({"cta", "gpu", "sys"}) == 0U) operation.scope = Scope::Block;

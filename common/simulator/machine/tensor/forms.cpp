@@ -127,8 +127,8 @@ private:
                 .value_or(Type::Pred);
         for (unsigned request = 0; request < transfer_.requests(); ++request) {
             const auto first = registers_.begin() + std::ptrdiff_t{request} * count;
-            emit_transfer(decoding_, {kind, space_}, emit_address(request, stride),
-                          {first, first + count}, type);
+            emit_transfer(decoding_, {.kind = kind, .space = space_, .purpose = Purpose::Fragment},
+                          emit_address(request, stride), {first, first + count}, type);
         }
     }
 

@@ -37,7 +37,7 @@ void conclude_assembly(const Meeting& meeting) {
         present |= party.instruction == instruction ? party.lanes : 0;
     if (present != kAllLanes) report_partial_warp(warp, {instruction, present});
     if (instruction->options == 0) return;
-    warp.worker().notify(Sync{.kind = Sync::Kind::WarpBarrier,
+    warp.worker().notify(Sync{.kind = Sync::Kind::WarpAssembly,
                               .block = warp.block().id(),
                               .warp = warp.index(),
                               .members = meeting.lanes,

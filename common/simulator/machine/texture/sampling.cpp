@@ -164,8 +164,10 @@ void emit_sampling(Decoding& decoding, Reading reading, unsigned channel) {
     declare_coordinates(decoding, decoding.operand(1), geometry, coordinate_type);
     for (const ptx::Operand& result : results.parts) decoding.output(result, ptx::Type::B32);
 
-    MemoryOperation operation{
-        .kind = AccessKind::Load, .space = ptx::Space::Global, .route = Route::Texture};
+    MemoryOperation operation{.kind = AccessKind::Load,
+                              .space = ptx::Space::Global,
+                              .route = Route::Texture,
+                              .is_incoherent = true};
     operation.address = decoding.function().constant(0, 8).slot;
     const SampleOptions options{geometry, reading, static_cast<std::uint8_t>(channel)};
     emit_memory(decoding, sample_texture, operation, InstructionClass::Memory,

@@ -16,6 +16,13 @@ void raise_to(machine::Lanes<Clock>& clocks, const machine::Lanes<Clock>& floor)
 
 }  // namespace
 
+void Learnt::join(const Learnt& other) {
+    if (other.observed.empty()) return;
+    observed.join(other.observed);
+    for (std::size_t scope = 0; scope < acquired.size(); ++scope)
+        acquired[scope].join(other.acquired[scope]);
+}
+
 void BlockOrder::LaneOrder::join(const Sync& sync, Clock now) {
     latest = now;
     if (sync.whole_warp) {
@@ -41,6 +48,7 @@ void BlockOrder::reset() {
     named_.reset();
     threads_.clear();
     common_ = {};
+    has_read_flag_ = false;
 }
 
 void BlockOrder::on_sync(const Sync& sync) {
@@ -50,8 +58,13 @@ void BlockOrder::on_sync(const Sync& sync) {
         case Sync::Kind::BarrierArrival:
         case Sync::Kind::BarrierRelease: return pass_named_barrier(sync);
         case Sync::Kind::WarpBarrier:
+        case Sync::Kind::WarpAssembly:
         case Sync::Kind::WarpMeeting: return pass_warp_sync(sync);
-        case Sync::Kind::Fence: return pass_fence(sync);
+        case Sync::Kind::Fence:
+            release(sync.warp, sync.members, sync.scope);
+            for (const unsigned lane : EachLane(sync.members))
+                acquire(sync.warp * kWarpSize + lane, sync.scope);
+            return;
         case Sync::Kind::CopyCommit:
         case Sync::Kind::CopyWait: return;
     }
@@ -65,6 +78,36 @@ bool BlockOrder::orders(unsigned earlier, Clock at, bool is_read, unsigned later
     return (is_read ? warp.meetings : warp.barriers).orders(earlier, at, later);
 }
 
+bool BlockOrder::has_only_assembled(unsigned thread, Clock since) const {
+    return since >= std::max({last_barrier_, warps_[thread / kWarpSize].last_syncwarp,
+                              named_ ? named_->latest : 0});
+}
+
+void BlockOrder::release(unsigned warp, machine::LaneMask lanes, machine::Scope scope) {
+    ++now_;
+    used_warps_ |= 1U << warp;
+    const Published published = gathered(warp);
+    for (std::size_t index = 0; index <= static_cast<std::size_t>(scope); ++index) {
+        warps_[warp].fences[index].latest = now_;
+        fences_[index].latest = now_;
+        for (const unsigned lane : EachLane(lanes))
+            thread_state(warp * kWarpSize + lane).published[index] = published;
+    }
+}
+
+void BlockOrder::acquire(unsigned thread, machine::Scope scope) {
+    const Knowledge all = knowledge_of(thread);
+    if (all.empty()) return;
+    Learnt& own = thread_state(thread).learnt;
+    own.observed = all;
+    std::fill_n(own.acquired.begin(), static_cast<std::size_t>(scope) + 1, all);
+}
+
+Published BlockOrder::gathered(unsigned warp) const {
+    return {now_, warps_[warp].barriers.latest,
+            std::max(last_barrier_, named_ ? named_->latest : 0)};
+}
+
 // A fence that came before a barrier serves every thread behind that barrier.
 Published BlockOrder::published(unsigned thread, machine::Scope scope) const {
     const auto index = static_cast<std::size_t>(scope);
@@ -76,18 +119,30 @@ Published BlockOrder::published(unsigned thread, machine::Scope scope) const {
 }
 
 Knowledge BlockOrder::knowledge_of(unsigned thread) const {
-    Knowledge all = common_;
-    if (thread < threads_.size()) all.join(threads_[thread].knowledge);
+    Knowledge all = common_.observed;
+    if (thread < threads_.size()) all.join(threads_[thread].learnt.observed);
     return all;
 }
 
-std::uint32_t BlockOrder::seen_by(unsigned thread, std::uint32_t flag) const {
-    return std::max(common_.seen(flag),
-                    thread < threads_.size() ? threads_[thread].knowledge.seen(flag) : 0);
+Knowledge BlockOrder::acquired_by(unsigned thread) const {
+    Knowledge all = common_.acquired.back();
+    if (thread < threads_.size()) all.join(threads_[thread].learnt.acquired.back());
+    return all;
 }
 
-void BlockOrder::learn(unsigned thread, const Knowledge& knowledge) {
-    thread_state(thread).knowledge.join(knowledge);
+bool BlockOrder::has_seen(unsigned thread, Stamp release) const {
+    return have_all_seen(release) ||
+           (thread < threads_.size() && threads_[thread].learnt.observed.has(release));
+}
+
+bool BlockOrder::has_acquired(unsigned thread, Stamp release, machine::Scope scope) const {
+    const auto index = static_cast<std::size_t>(scope);
+    return common_.acquired[index].has(release) ||
+           (thread < threads_.size() && threads_[thread].learnt.acquired[index].has(release));
+}
+
+void BlockOrder::learn(unsigned thread, const Learnt& learnt) {
+    thread_state(thread).learnt.join(learnt);
 }
 
 void BlockOrder::pass_block_barrier() {
@@ -97,7 +152,9 @@ void BlockOrder::pass_block_barrier() {
 
 void BlockOrder::share_through_block() {
     for (Fences& fences : fences_) fences.shared = fences.latest;
-    for (ThreadState& thread : threads_) common_.join(std::exchange(thread.knowledge, {}));
+    for (ThreadState& thread : threads_) {
+        if (!thread.learnt.observed.empty()) common_.join(std::exchange(thread.learnt, {}));
+    }
 }
 
 void BlockOrder::pass_named_barrier(const Sync& sync) {
@@ -118,28 +175,16 @@ void BlockOrder::pass_warp_sync(const Sync& sync) {
     WarpState& warp = warps_[sync.warp];
     used_warps_ |= 1U << sync.warp;
     warp.meetings.join(sync, now_);
-    if (sync.kind == Sync::Kind::WarpBarrier) warp.barriers.join(sync, now_);
+    if (sync.kind != Sync::Kind::WarpMeeting) warp.barriers.join(sync, now_);
+    if (sync.kind == Sync::Kind::WarpBarrier) warp.last_syncwarp = now_;
     for (Fences& fences : warp.fences) fences.shared = fences.latest;
 
     const unsigned first = sync.warp * kWarpSize;
     if (first >= threads_.size()) return;
-    Knowledge joined;
-    for (const unsigned lane : EachLane(sync.members))
-        joined.join(threads_[first + lane].knowledge);
-    for (const unsigned lane : EachLane(sync.members)) threads_[first + lane].knowledge = joined;
-}
-
-void BlockOrder::pass_fence(const Sync& sync) {
-    WarpState& warp = warps_[sync.warp];
-    used_warps_ |= 1U << sync.warp;
-    const Published published{now_, warp.barriers.latest,
-                              std::max(last_barrier_, named_ ? named_->latest : 0)};
-    for (std::size_t scope = 0; scope <= static_cast<std::size_t>(sync.scope); ++scope) {
-        warp.fences[scope].latest = now_;
-        fences_[scope].latest = now_;
-        for (const unsigned lane : EachLane(sync.members))
-            thread_state(sync.warp * kWarpSize + lane).published[scope] = published;
-    }
+    Learnt joined;
+    for (const unsigned lane : EachLane(sync.members)) joined.join(threads_[first + lane].learnt);
+    if (joined.observed.empty()) return;
+    for (const unsigned lane : EachLane(sync.members)) threads_[first + lane].learnt = joined;
 }
 
 BlockOrder::ThreadState& BlockOrder::thread_state(unsigned thread) {

@@ -24,6 +24,14 @@ struct Published {
     bool operator==(const Published&) const = default;
 };
 
+/// What some threads have learnt from flags.
+struct Learnt {
+    Knowledge observed;
+    std::array<Knowledge, 2> acquired;  ///< By Scope: the part of it that a fence has followed.
+
+    void join(const Learnt& other);
+};
+
 /// Barriers for a whole block or warp are one number each. Only partial ones need a table.
 class BlockOrder {
 public:
@@ -42,13 +50,34 @@ public:
     /// @param is_read Shuffles and votes order reads too: the value has arrived by then.
     bool orders(unsigned earlier, Clock at, bool is_read, unsigned later) const;
 
+    /// True if a thread's warp has passed no real barrier since then.
+    bool has_only_assembled(unsigned thread, Clock since) const;
+
+    /// Some lanes run a fence for what they did before it.
+    void release(unsigned warp, machine::LaneMask lanes, machine::Scope scope);
+
+    /// A thread runs a fence for what it does after it.
+    void acquire(unsigned thread, machine::Scope scope);
+
+    /// What a fence by a thread of this warp would publish now.
+    Published gathered(unsigned warp) const;
+
     /// What a release by this thread would hand on, to the threads in a scope.
     Published published(unsigned thread, machine::Scope scope) const;
 
     /// All that a thread has learnt from flags, by itself or through barriers.
     Knowledge knowledge_of(unsigned thread) const;
-    std::uint32_t seen_by(unsigned thread, std::uint32_t flag) const;
-    void learn(unsigned thread, const Knowledge& knowledge);
+    /// The part of that which it has acquired from other blocks.
+    Knowledge acquired_by(unsigned thread) const;
+    bool has_seen(unsigned thread, Stamp release) const;
+    bool has_acquired(unsigned thread, Stamp release, machine::Scope scope) const;
+    /// True if a barrier has passed it on to the whole block.
+    bool have_all_seen(Stamp release) const { return common_.observed.has(release); }
+    void learn(unsigned thread, const Learnt& learnt);
+
+    /// True once any thread has read what may be a flag in global memory.
+    bool has_read_flag() const { return has_read_flag_; }
+    void note_flag_read() { has_read_flag_ = true; }
 
 private:
     /// For each of 32 members, the time before which it is ordered after each of the others.
@@ -73,12 +102,13 @@ private:
     struct WarpState {
         LaneOrder barriers;
         LaneOrder meetings;
+        Clock last_syncwarp = 0;
         std::array<Fences, 2> fences{};  ///< By Scope.
     };
 
     struct ThreadState {
         std::array<Published, 2> published{};  ///< By Scope.
-        Knowledge knowledge;
+        Learnt learnt;
     };
 
     struct NamedBarriers {
@@ -90,7 +120,6 @@ private:
     void pass_block_barrier();
     void pass_named_barrier(const machine::Sync& sync);
     void pass_warp_sync(const machine::Sync& sync);
-    void pass_fence(const machine::Sync& sync);
     void share_through_block();
     ThreadState& thread_state(unsigned thread);
 
@@ -101,7 +130,8 @@ private:
     std::array<Fences, 2> fences_{};
     std::unique_ptr<NamedBarriers> named_;
     std::vector<ThreadState> threads_;  ///< Only as far as any has fenced or learnt.
-    Knowledge common_;
+    Learnt common_;
+    bool has_read_flag_ = false;
 };
 
 }  // namespace warpschool::observers

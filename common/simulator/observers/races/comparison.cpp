@@ -2,19 +2,19 @@
 
 #include <algorithm>
 
-#include "simulator/observers/races/race_report.hpp"
-
 namespace warpschool::observers {
 namespace {
 
-/// 2 for another block, 1 for another warp, 0 for the same. The farther, the less can order it.
-unsigned distance_between(const Note& old, const Note& note) {
-    if (old.block != note.block) return 2;
+std::size_t distance_between(const Note& old, const Note& note) {
     const unsigned byte = std::countr_zero(old.bytes & note.bytes);
-    return old.thread_at(byte).thread / machine::kWarpSize !=
-                   note.thread_at(byte).thread / machine::kWarpSize
-               ? 1
-               : 0;
+    return static_cast<std::size_t>(width_between(old.thread_at(byte), note.thread_at(byte)));
+}
+
+// An atomic whose result is used may be a poll or a lock, which a volatile store rightly answers.
+bool wipes_out(const machine::MemoryOperation& store, const machine::MemoryOperation& atomic) {
+    return store.kind == machine::AccessKind::Store &&
+           store.strength == machine::Strength::Volatile &&
+           atomic.kind == machine::AccessKind::Atomic && !atomic.result_is_used;
 }
 
 bool is_in_library(const machine::Code& code, const machine::MemoryOperation& operation) {
@@ -35,47 +35,77 @@ void Comparison::add(History& history, Note note) const {
     }
 }
 
-std::uint32_t Comparison::unordered_bytes(const Note& old, const Note& note) const {
+Comparison::Gaps Comparison::gaps_between(const Note& old, const Note& note) const {
     const std::uint32_t common = old.bytes & note.bytes;
     const bool is_same_block = old.block == note.block;
     if (is_same_block && (old.at < order.last_barrier() ||
                           (old.thread_base == note.thread_base && old.shift == note.shift)))
-        return 0;
-    if (!is_same_block && flags.empty()) return common;
+        return {};
+    if (!is_same_block && flags.empty()) return {common};
 
-    const bool is_read = operation_of(old).kind == machine::AccessKind::Load;
-    std::uint32_t unordered = 0;
+    Gaps gaps;
     for (std::uint32_t rest = common; rest != 0;) {
         const unsigned byte = std::countr_zero(rest);
         const std::uint32_t element = rest & old.element_at(byte) & note.element_at(byte);
-        const ThreadId earlier = old.thread_at(byte);
-        const ThreadId later = note.thread_at(byte);
-        const bool is_ordered =
-            (is_same_block && order.orders(earlier.thread, old.at, is_read, later.thread)) ||
-            (!flags.empty() && flags.orders(earlier, old.at, later, order));
-        if (!is_ordered) unordered |= element;
+        const Hazard gap = gap_between(old, old.thread_at(byte), note.thread_at(byte));
+        if (gap == Hazard::Unordered) {
+            gaps.unordered |= element;
+        } else if (gap != Hazard::None) {
+            gaps.flawed |= element;
+            gaps.flaw = std::max(gaps.flaw, gap);
+        }
         rest &= ~element;
     }
-    return unordered;
+    return gaps;
 }
 
-bool Comparison::conflict(const Note& old, const Note& note) const {
+inline Hazard Comparison::gap_between(const Note& old, ThreadId earlier, ThreadId later) const {
+    using machine::Purpose;
+    const machine::MemoryOperation& first = operation_of(old);
+    const bool is_read = first.kind == machine::AccessKind::Load;
+    Hazard by_barriers = Hazard::Unordered;
+    if (earlier.block == later.block &&
+        order.orders(earlier.thread, old.at, is_read, later.thread)) {
+        if (is_read || first.purpose != Purpose::Fragment ||
+            access.operation->purpose == Purpose::Fragment || earlier.thread == later.thread ||
+            !order.has_only_assembled(earlier.thread, old.at))
+            return Hazard::None;
+        by_barriers = Hazard::Fragment;
+    }
+    if (flags.empty()) return by_barriers;
+    const Hazard by_flags = flags.judge(earlier, old.at, later, order);
+    // A volatile access passes the cache by. NVIDIA's own examples count on that.
+    if (by_flags == Hazard::FlagNotAcquired &&
+        access.operation->declared != machine::Strength::Plain)
+        return Hazard::None;
+    return by_barriers == Hazard::Fragment ? std::min(by_barriers, by_flags) : by_flags;
+}
+
+Hazard Comparison::conflict(const Note& old, const Note& note) const {
     using machine::Strength;
     const machine::MemoryOperation& first = operation_of(old);
     const machine::MemoryOperation& second = *access.operation;
     if (first.kind == machine::AccessKind::Load && second.kind == machine::AccessKind::Load)
-        return false;
-    if (first.strength == Strength::Plain || second.strength == Strength::Plain) return true;
-    if (first.strength == Strength::Volatile && second.strength == Strength::Volatile) return true;
-    return old.block != note.block &&
-           (first.scope == machine::Scope::Block || second.scope == machine::Scope::Block);
+        return Hazard::None;
+    if (first.strength == Strength::Plain || second.strength == Strength::Plain)
+        return Hazard::Unordered;
+    if (first.strength == Strength::Volatile && second.strength == Strength::Volatile)
+        return Hazard::Unordered;
+    if (old.block != note.block &&
+        (first.scope == machine::Scope::Block || second.scope == machine::Scope::Block))
+        return Hazard::NarrowAtomic;
+    if (first.purpose == machine::Purpose::Peek || second.purpose == machine::Purpose::Peek)
+        return Hazard::Peek;
+    return wipes_out(first, second) || wipes_out(second, first) ? Hazard::VolatileStore
+                                                                : Hazard::None;
 }
 
 bool Comparison::has_race(History& history, const Note& note) const {
     const std::span<Note> notes = history.notes();
     return std::any_of(notes.begin(), notes.end(), [&](const Note& old) {
-        return (old.bytes & note.bytes) != 0 && conflict(old, note) &&
-               unordered_bytes(old, note) != 0;
+        if ((old.bytes & note.bytes) == 0 || conflict(old, note) == Hazard::None) return false;
+        const Gaps gaps = gaps_between(old, note);
+        return (gaps.unordered | gaps.flawed) != 0;
     });
 }
 
@@ -90,15 +120,15 @@ void Comparison::add_racing_store(History& history, const Note& note) const {
         const bool follows_store = std::any_of(notes.begin(), notes.end(), [&](const Note& old) {
             return (old.bytes & one.bytes) != 0 &&
                    operation_of(old).kind == machine::AccessKind::Store &&
-                   (old.is_repeat != 0 || unordered_bytes(old, one) != 0);
+                   (old.is_repeat != 0 || gaps_between(old, one).unordered != 0);
         });
         one.is_repeat = follows_store && access.stores_same_value(note.thread_at(byte).thread %
                                                                   machine::kWarpSize)
                             ? 1
                             : 0;
         for (const Note& old : notes) {
-            if ((old.bytes & one.bytes) == 0 || !conflict(old, one)) continue;
-            if (const std::uint32_t bytes = unordered_bytes(old, one)) report(old, one, bytes);
+            if ((old.bytes & one.bytes) != 0)
+                report_gaps(old, one, conflict(old, one), gaps_between(old, one));
         }
         add_store(history, one);
     }
@@ -120,16 +150,22 @@ void Comparison::add_reader(History& history, const Note& note) const {
         std::array<std::uint32_t, 3> covered{};  // The bytes that keep a peer, by its distance.
         for (Note& old : notes) {
             if ((old.bytes & note.bytes) == 0) continue;
-            const bool conflicts = conflict(old, note);
+            const Hazard hazard = conflict(old, note);
+            const bool follows_write = operation_of(old).kind != machine::AccessKind::Load;
+            if (operation.is_incoherent && follows_write) {
+                report(old, note, old.bytes & note.bytes, Hazard::StaleRead);
+                continue;
+            }
             // Whoever reads a counter or flag has seen every write to it so far, fence or no fence.
-            if (!conflicts && operation.observes() &&
-                operation_of(old).kind != machine::AccessKind::Load) {
+            if (is_mild(hazard) && operation.observes() && follows_write) {
+                if (hazard != Hazard::None) report_gaps(old, note, hazard, gaps_between(old, note));
                 old.bytes &= ~note.bytes;
                 continue;
             }
-            if (!conflicts && !is_peer(old)) continue;
-            const std::uint32_t unordered = unordered_bytes(old, note);
-            if (conflicts && unordered != 0) report(old, note, unordered);
+            if (hazard == Hazard::None && !is_peer(old)) continue;
+            const Gaps gaps = gaps_between(old, note);
+            const std::uint32_t unordered = gaps.unordered;
+            report_gaps(old, note, hazard, gaps);
             if (!is_peer(old)) continue;
             std::uint32_t& at_distance = covered[distance_between(old, note)];
             old.bytes &= ~note.bytes | (unordered & ~at_distance);
@@ -144,25 +180,55 @@ void Comparison::add_reader(History& history, const Note& note) const {
     });
 }
 
-void Comparison::report(const Note& old, const Note& note, std::uint32_t bytes) const {
+inline void Comparison::report_gaps(const Note& old, const Note& note, Hazard conflict,
+                                    const Gaps& gaps) const {
+    if (conflict == Hazard::None) return;
+    if (gaps.unordered != 0) report(old, note, gaps.unordered, conflict);
+    if (gaps.flawed != 0 && conflict == Hazard::Unordered)
+        report(old, note, gaps.flawed, gaps.flaw);
+}
+
+void Comparison::report(const Note& old, const Note& note, std::uint32_t bytes,
+                        Hazard hazard) const {
     const unsigned byte = std::countr_zero(bytes);
     const unsigned elements =
         std::max(1U, static_cast<unsigned>(std::popcount(bytes)) >> note.shift);
+    Race race{{&operation_of(old), old.thread_at(byte)},
+              {access.operation, note.thread_at(byte)},
+              access.region,
+              sector_address + byte - access.region->address,
+              hazard};
+    if (hazard == Hazard::Unordered) race.hazard = refine(race, old, note);
+    if (!is_excused(race)) log.report(race, elements, order);
+}
+
+Hazard Comparison::refine(const Race& race, const Note& old, const Note& note) const {
+    const machine::MemoryOperation& first = *race.first.operation;
+    const machine::MemoryOperation& second = *race.second.operation;
     // A store of another value does harm, even after stores that agreed with each other.
-    const bool is_harmless =
-        note.is_repeat != 0 ||
-        (old.is_repeat != 0 && access.operation->kind == machine::AccessKind::Load);
-    // Cooperative groups do this on purpose, and the user cannot change them.
-    if (is_harmless && code.details[access.operation->instruction].is_library_code) return;
+    if (note.is_repeat != 0 || (old.is_repeat != 0 && second.kind == machine::AccessKind::Load))
+        return Hazard::SameValue;
+    const bool is_copy = first.route == machine::Route::AsyncCopy;
+    if (is_copy != (second.route == machine::Route::AsyncCopy)) {
+        return (is_copy ? first : second).kind == machine::AccessKind::Load ? Hazard::CopySource
+                                                                            : Hazard::CopyTarget;
+    }
+    if (first.strength == machine::Strength::Signal || second.strength == machine::Strength::Signal)
+        return Hazard::Unordered;
+    return flags.explain(race.first.thread, old.at, race.second.thread, order);
+}
+
+bool Comparison::is_excused(const Race& race) const {
+    const machine::MemoryOperation& first = *race.first.operation;
+    const machine::MemoryOperation& second = *race.second.operation;
     // Thrust's kernels that work in place rely on more than PTX promises.
-    if (is_in_library(code, operation_of(old)) && is_in_library(code, *access.operation)) return;
-    report_race(findings,
-                {{&operation_of(old), old.thread_at(byte)},
-                 {access.operation, note.thread_at(byte)},
-                 access.region,
-                 sector_address + byte - access.region->address,
-                 is_harmless},
-                elements);
+    if (is_in_library(code, first) && is_in_library(code, second)) return true;
+    if (!is_mild(race.hazard)) return false;
+    // Libraries bend the rules on purpose, and the user cannot change them.
+    const bool first_bends =
+        (race.hazard == Hazard::Peek && first.purpose == machine::Purpose::Peek) ||
+        (race.hazard == Hazard::VolatileStore && wipes_out(first, second));
+    return code.details[(first_bends ? first : second).instruction].is_library_code;
 }
 
 }  // namespace warpschool::observers

@@ -4,38 +4,100 @@
 
 namespace warpschool::observers {
 
+using machine::Scope;
+
 void FlagOrder::release(std::uint64_t address, ThreadId by, const BlockOrder& order) {
-    const Published in_block = order.published(by.thread, machine::Scope::Block);
+    const Published in_block = order.published(by.thread, Scope::Block);
     if (in_block == Published{}) return;
-    Flag& flag = flags_.try_emplace(address, Flag{static_cast<std::uint32_t>(flags_.size()), {}})
-                     .first->second;
-    flag.knowledge.join(order.knowledge_of(by.thread));
-    flag.knowledge.advance(flag.number);
-    by_block_[by.block].push_back({order.now(), by.thread, flag.number,
-                                   flag.knowledge.seen(flag.number), in_block,
-                                   order.published(by.thread, machine::Scope::Device)});
+    Flag& flag =
+        flags_.try_emplace(address, Flag{static_cast<std::uint32_t>(flags_.size())}).first->second;
+    is_lock_.resize(flags_.size());
+    flag.learnt.observed.join(order.knowledge_of(by.thread));
+    flag.learnt.observed.advance(flag.number);
+    // What the writer had acquired from other blocks needs no second fence of that scope.
+    flag.learnt.acquired.back().join(order.acquired_by(by.thread));
+    flag.learnt.acquired.front() = flag.learnt.acquired.back();
+    by_block_[by.block].push_back({by.thread,
+                                   {flag.number, flag.learnt.observed.seen(flag.number)},
+                                   in_block,
+                                   order.published(by.thread, Scope::Device),
+                                   order.gathered(by.thread / machine::kWarpSize)});
 }
 
-void FlagOrder::acquire(std::uint64_t address, unsigned thread, BlockOrder& order) const {
+void FlagOrder::observe(std::uint64_t address, unsigned thread, bool is_swap, BlockOrder& order) {
     const auto flag = flags_.find(address);
-    if (flag != flags_.end()) order.learn(thread, flag->second.knowledge);
+    if (flag == flags_.end()) return;
+    if (is_swap) is_lock_[flag->second.number] = true;
+    order.learn(thread, flag->second.learnt);
 }
 
-bool FlagOrder::orders(ThreadId earlier, Clock at, ThreadId later, const BlockOrder& order) const {
-    const auto found = by_block_.find(earlier.block);
-    if (found == by_block_.end()) return false;
-    const std::vector<Release>& releases = found->second;
-    const auto first = std::partition_point(
-        releases.begin(), releases.end(), [&](const Release& release) { return release.at <= at; });
-    return std::any_of(first, releases.end(), [&](const Release& release) {
-        const Published& published =
-            earlier.block == later.block ? release.in_block : release.in_grid;
+Stamp FlagOrder::latest(std::uint64_t address) const {
+    const auto found = flags_.find(address);
+    if (found == flags_.end()) return {};
+    const Flag& flag = found->second;
+    return {flag.number, flag.learnt.observed.seen(flag.number)};
+}
+
+Hazard FlagOrder::judge(ThreadId earlier, Clock at, ThreadId later, const BlockOrder& order) const {
+    const bool is_same_block = earlier.block == later.block;
+    Hazard mildest = Hazard::Unordered;
+    bool is_narrow = false;
+    for (const Release& release : releases_since(earlier.block, at)) {
+        if (!release.covers(is_same_block ? release.in_block : release.in_grid, earlier.thread,
+                            at) ||
+            !order.has_seen(later.thread, release.stamp))
+            continue;
+        if (order.has_acquired(later.thread, release.stamp, Scope::Device)) return Hazard::None;
+        const bool is_lock = is_lock_[release.stamp.flag];
+        const bool has_block_fence = order.has_acquired(later.thread, release.stamp, Scope::Block);
+        // The threads of a block share one cache, and a barrier is a fence among them.
+        if (is_same_block && (!is_lock || has_block_fence || order.have_all_seen(release.stamp)))
+            return Hazard::None;
+        if (is_lock && has_block_fence) {
+            is_narrow = true;
+        } else {
+            mildest =
+                std::min(mildest, is_lock ? Hazard::LockNotAcquired : Hazard::FlagNotAcquired);
+        }
+    }
+    return is_narrow && mildest == Hazard::Unordered ? Hazard::NarrowFence : mildest;
+}
+
+Hazard FlagOrder::explain(ThreadId earlier, Clock at, ThreadId later,
+                          const BlockOrder& order) const {
+    const bool is_same_block = earlier.block == later.block;
+    Hazard cause = !is_same_block && order.has_read_flag() ? Hazard::Unfenced : Hazard::Unordered;
+    for (const Release& release : releases_since(earlier.block, at)) {
+        const bool is_published = release.covers(release.in_block, earlier.thread, at);
+        if (!order.has_seen(later.thread, release.stamp)) {
+            if (is_published) cause = std::max(cause, Hazard::NotAwaited);
+            continue;
+        }
+        if (is_published) return Hazard::NarrowFence;
+        // The block's clock need not have ticked between the access and the release.
+        if (release.thread == earlier.thread ||
+            release.covers(release.gathered, earlier.thread, at))
+            return Hazard::Unfenced;
         const bool is_same_warp =
             release.thread / machine::kWarpSize == earlier.thread / machine::kWarpSize;
-        const bool covers = at < published.block || (is_same_warp && at < published.warp) ||
-                            (release.thread == earlier.thread && at < published.own);
-        return covers && order.seen_by(later.thread, release.flag) >= release.count;
-    });
+        cause = std::max(cause, is_same_warp ? Hazard::UngatheredLanes : Hazard::UngatheredWarps);
+    }
+    return cause;
+}
+
+bool FlagOrder::Release::covers(const Published& published, unsigned earlier, Clock at) const {
+    const bool is_same_warp = thread / machine::kWarpSize == earlier / machine::kWarpSize;
+    return at < published.block || (is_same_warp && at < published.warp) ||
+           (thread == earlier && at < published.own);
+}
+
+std::span<const FlagOrder::Release> FlagOrder::releases_since(std::uint32_t block, Clock at) const {
+    const auto found = by_block_.find(block);
+    if (found == by_block_.end()) return {};
+    const std::vector<Release>& releases = found->second;
+    return {std::ranges::partition_point(
+                releases, [&](const Release& release) { return release.gathered.own < at; }),
+            releases.end()};
 }
 
 }  // namespace warpschool::observers

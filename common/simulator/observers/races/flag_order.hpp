@@ -3,10 +3,12 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
 #include "simulator/observers/races/block_order.hpp"
+#include "simulator/observers/races/hazard.hpp"
 
 namespace warpschool::observers {
 
@@ -16,8 +18,17 @@ struct ThreadId {
     unsigned thread = 0;
 };
 
-/// Any atomic or volatile write after a fence releases, and any such read acquires. PTX wants a
-/// fence on the reader's side too, but NVIDIA's own examples leave it out.
+/// What two threads are, at their farthest apart. The wider, the less can order them.
+enum class Width : std::uint8_t { Lanes, Warps, Blocks };
+
+inline Width width_between(ThreadId one, ThreadId other) {
+    if (one.block != other.block) return Width::Blocks;
+    return one.thread / machine::kWarpSize != other.thread / machine::kWarpSize ? Width::Warps
+                                                                                : Width::Lanes;
+}
+
+/// Any atomic or volatile write after a fence releases. Any such read observes that, and a fence
+/// after the read acquires it.
 class FlagOrder {
 public:
     /// True while nothing has been released.
@@ -25,28 +36,40 @@ public:
 
     /// @param address Tells flags apart; for shared memory it must tell the block too.
     void release(std::uint64_t address, ThreadId by, const BlockOrder& order);
-    void acquire(std::uint64_t address, unsigned thread, BlockOrder& order) const;
 
-    /// True if an access is ordered through flags before what a thread, in `order`'s block, does
-    /// now.
-    bool orders(ThreadId earlier, Clock at, ThreadId later, const BlockOrder& order) const;
+    /// @param is_swap The read is of the kind that takes a lock.
+    void observe(std::uint64_t address, unsigned thread, bool is_swap, BlockOrder& order);
+
+    /// The latest release of a flag, with a count of 0 if there was none.
+    Stamp latest(std::uint64_t address) const;
+
+    /// What is amiss, as far as flags go, between an access and what a thread in `order`'s block
+    /// does now.
+    Hazard judge(ThreadId earlier, Clock at, ThreadId later, const BlockOrder& order) const;
+
+    /// For such a pair that is unordered: why the flags that were read do not order it.
+    Hazard explain(ThreadId earlier, Clock at, ThreadId later, const BlockOrder& order) const;
 
 private:
     struct Flag {
         std::uint32_t number = 0;
-        Knowledge knowledge;  ///< All that its writers knew, and its own releases.
+        Learnt learnt{};  ///< All that its writers knew, and its own releases.
     };
 
     struct Release {
-        Clock at = 0;
         unsigned thread = 0;
-        std::uint32_t flag = 0;
-        std::uint32_t count = 0;  ///< Of the flag's releases, with this one.
+        Stamp stamp;
         Published in_block;
         Published in_grid;
+        Published gathered;  ///< What a fence just before it would have published.
+
+        bool covers(const Published& published, unsigned earlier, Clock at) const;
     };
 
+    std::span<const Release> releases_since(std::uint32_t block, Clock at) const;
+
     std::unordered_map<std::uint64_t, Flag> flags_;
+    std::vector<bool> is_lock_;                                         ///< By a flag's number.
     std::unordered_map<std::uint32_t, std::vector<Release>> by_block_;  ///< Each in order of time.
 };
 

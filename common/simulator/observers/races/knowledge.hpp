@@ -9,6 +9,12 @@
 
 namespace warpschool::observers {
 
+/// One release of a flag.
+struct Stamp {
+    std::uint32_t flag = 0;
+    std::uint32_t count = 0;  ///< Of the flag's releases, with this one.
+};
+
 /// A vector clock whose components are addresses, not threads: for each flag, how many of its
 /// releases have been seen. It stays small, as programs have few flags and very many threads.
 /// Copies share their contents.
@@ -18,6 +24,8 @@ public:
 
     /// How many releases of a flag it has seen.
     std::uint32_t seen(std::uint32_t flag) const;
+
+    bool has(Stamp release) const { return seen(release.flag) >= release.count; }
 
     /// Learns all that another knows.
     void join(const Knowledge& other);

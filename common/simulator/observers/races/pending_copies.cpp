@@ -1,5 +1,7 @@
 #include "simulator/observers/races/pending_copies.hpp"
 
+#include <algorithm>
+
 namespace warpschool::observers {
 namespace {
 
@@ -11,21 +13,52 @@ ThreadId thread_of(const machine::Access& access, unsigned lane) {
             access.warp * machine::kWarpSize + lane};
 }
 
+bool is_source(const machine::Access& half) {
+    return half.operation->kind == machine::AccessKind::Load;
+}
+
+std::optional<Race> race_between(const machine::Access& source, const machine::Access& write) {
+    if (source.region != write.region ||
+        source.span_start() >= write.span_start() + write.span_bytes() ||
+        write.span_start() >= source.span_start() + source.span_bytes())
+        return std::nullopt;
+    for (const unsigned reader : machine::EachLane(source.lanes)) {
+        for (const unsigned writer : machine::EachLane(write.lanes)) {
+            const std::uint64_t first = std::max(source.offset(reader), write.offset(writer));
+            if (first >=
+                std::min(source.offset(reader) + source.bytes, write.offset(writer) + write.bytes))
+                continue;
+            return Race{{source.operation, thread_of(source, reader)},
+                        {write.operation, thread_of(write, writer)},
+                        write.region,
+                        first,
+                        Hazard::CopySource};
+        }
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 void PendingCopies::reset() {
     warps_.clear();
     if (!empty()) by_word_.clear();
+    tied_sources_.clear();
     count_ = 0;
+    has_ties_ = has_sources_ = false;
 }
 
-void PendingCopies::start(const machine::Access& store) {
-    if (store.warp >= warps_.size()) warps_.resize(store.warp + 1);
-    by_word_.resize(store.storage->size() / kCopyWordBytes + 1);
-    WarpCopies& warp = warps_[store.warp];
-    warp.copies.push_back({store, warp.committed});
+void PendingCopies::start(const machine::Access& half) {
+    if (half.warp >= warps_.size()) warps_.resize(half.warp + 1);
+    WarpCopies& warp = warps_[half.warp];
+    warp.copies.push_back({half, warp.committed});
     ++count_;
-    mark(store, store.operation);
+    if (is_source(half)) {
+        has_sources_ = true;
+        return;
+    }
+    by_word_.resize(half.storage->size() / kCopyWordBytes + 1);
+    mark(half, half.operation);
 }
 
 void PendingCopies::commit(const machine::Sync& sync) {
@@ -34,47 +67,101 @@ void PendingCopies::commit(const machine::Sync& sync) {
 }
 
 std::vector<machine::Access> PendingCopies::finish(const machine::Sync& sync) {
-    std::vector<machine::Access> finished;
-    if (sync.warp >= warps_.size()) return finished;
-    WarpCopies& warp = warps_[sync.warp];
-    for (Copy& copy : warp.copies) {
-        machine::LaneMask done = 0;
-        for (const unsigned lane : machine::EachLane(sync.members & copy.store.lanes)) {
-            if (warp.committed[lane] - copy.groups[lane] > sync.groups_left)
-                done |= machine::lane_bit(lane);
+    // A thread may wait in this way for copies that it has tied to a barrier, too.
+    if (has_ties_) {
+        for (Mark& word : by_word_) {
+            const unsigned thread = word.copy.thread.thread;
+            if (word.arrival.count != 0 && thread / machine::kWarpSize == sync.warp &&
+                machine::has_lane(sync.members, thread % machine::kWarpSize))
+                word = {};
         }
-        if (done == 0) continue;
-        machine::Access& part = finished.emplace_back(copy.store);
-        part.is_contiguous = part.is_contiguous && done == part.lanes;
-        part.lanes = done;
-        mark(part, nullptr);
-        copy.store.lanes &= ~done;
-        copy.store.is_contiguous = false;
+        std::erase_if(tied_sources_,
+                      [&](const auto& tied) { return tied.first.warp == sync.warp; });
     }
-    count_ -= std::erase_if(warp.copies, [](const Copy& copy) { return copy.store.lanes == 0; });
-    return finished;
+    return take_older(sync.warp, sync.members, sync.groups_left);
 }
 
-std::optional<Race> PendingCopies::race_with(const machine::Access& load) const {
+std::vector<machine::Access> PendingCopies::take(unsigned warp, machine::LaneMask lanes) {
+    commit({.warp = warp, .members = lanes});
+    return take_older(warp, lanes, 0);
+}
+
+void PendingCopies::tie(const machine::Access& half, Stamp arrival) {
+    has_ties_ = true;
+    if (is_source(half)) {
+        tied_sources_.emplace_back(half, arrival);
+    } else {
+        mark(half, half.operation, arrival);
+    }
+}
+
+void PendingCopies::note_wait(std::uint32_t flag) {
+    std::erase_if(tied_sources_, [&](const auto& tied) { return tied.second.flag == flag; });
+}
+
+std::optional<Race> PendingCopies::race_at_target(const machine::Access& load,
+                                                  const BlockOrder& order) const {
+    if (by_word_.empty()) return std::nullopt;
     for (const unsigned lane : machine::EachLane(load.lanes)) {
+        const ThreadId reader = thread_of(load, lane);
         for (unsigned byte = 0; byte < load.bytes; byte += kCopyWordBytes) {
             const std::uint64_t offset = load.offset(lane) + byte;
-            const RaceSide& copy = by_word_[offset / kCopyWordBytes];
-            if (copy.operation == nullptr) continue;
-            return Race{copy,
-                        {load.operation, thread_of(load, lane)},
+            const Mark& word = by_word_[offset / kCopyWordBytes];
+            if (word.copy.operation == nullptr ||
+                (word.arrival.count != 0 && order.has_seen(reader.thread, word.arrival)))
+                continue;
+            return Race{word.copy,
+                        {load.operation, reader},
                         load.region,
-                        offset - load.region->start};
+                        offset - load.region->start,
+                        Hazard::CopyTarget};
         }
     }
     return std::nullopt;
 }
 
-void PendingCopies::mark(const machine::Access& store, const machine::MemoryOperation* operation) {
+std::optional<Race> PendingCopies::race_at_source(const machine::Access& write) const {
+    if (!has_sources_) return std::nullopt;
+    for (const WarpCopies& warp : warps_) {
+        for (const Copy& copy : warp.copies) {
+            if (const auto race = race_between(copy.half, write)) return race;
+        }
+    }
+    for (const auto& [source, arrival] : tied_sources_) {
+        if (const auto race = race_between(source, write)) return race;
+    }
+    return std::nullopt;
+}
+
+std::vector<machine::Access> PendingCopies::take_older(unsigned warp, machine::LaneMask lanes,
+                                                       std::uint32_t groups_left) {
+    std::vector<machine::Access> finished;
+    if (warp >= warps_.size()) return finished;
+    WarpCopies& own = warps_[warp];
+    for (Copy& copy : own.copies) {
+        machine::LaneMask done = 0;
+        for (const unsigned lane : machine::EachLane(lanes & copy.half.lanes)) {
+            if (own.committed[lane] - copy.groups[lane] > groups_left)
+                done |= machine::lane_bit(lane);
+        }
+        if (done == 0) continue;
+        machine::Access& part = finished.emplace_back(copy.half);
+        part.is_contiguous = part.is_contiguous && done == part.lanes;
+        part.lanes = done;
+        if (!is_source(part)) mark(part, nullptr);
+        copy.half.lanes &= ~done;
+        copy.half.is_contiguous = false;
+    }
+    count_ -= std::erase_if(own.copies, [](const Copy& copy) { return copy.half.lanes == 0; });
+    return finished;
+}
+
+void PendingCopies::mark(const machine::Access& store, const machine::MemoryOperation* operation,
+                         Stamp arrival) {
     for (const unsigned lane : machine::EachLane(store.lanes)) {
         for (unsigned byte = 0; byte < store.bytes; byte += kCopyWordBytes) {
-            by_word_[(store.offset(lane) + byte) / kCopyWordBytes] = {operation,
-                                                                      thread_of(store, lane)};
+            by_word_[(store.offset(lane) + byte) / kCopyWordBytes] = {
+                {operation, thread_of(store, lane)}, arrival};
         }
     }
 }

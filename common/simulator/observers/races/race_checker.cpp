@@ -34,11 +34,18 @@ private:
     std::atomic_flag* held_ = nullptr;
 };
 
+/// Tells the flags of a launch apart.
+std::uint64_t flag_of(const machine::Access& access, unsigned lane) {
+    return access.region->space == ptx::Space::Shared
+               ? ~(access.block.number << 20U | access.offset(lane))
+               : access.address + access.delta[lane];
+}
+
 }  // namespace
 
 RaceChecker::RaceChecker(const machine::Code& code, machine::Findings& findings,
                          GlobalHistories& histories, bool is_alone)
-    : code_(code), findings_(findings), global_(histories), is_alone_(is_alone) {}
+    : code_(code), log_(code, findings), global_(histories), is_alone_(is_alone) {}
 
 void RaceChecker::on_block_start(machine::BlockId block) {
     if (block.seat >= seats_.size()) seats_.resize(block.seat + 1);
@@ -55,8 +62,7 @@ void RaceChecker::on_sync(const machine::Sync& sync) {
     if (sync.kind == machine::Sync::Kind::BlockBarrier) forget_shared(seat);
     if (sync.kind == machine::Sync::Kind::CopyCommit) seat.copies.commit(sync);
     if (sync.kind != machine::Sync::Kind::CopyWait) return;
-    // A copy may land as late as this, so other threads need a barrier after the wait.
-    for (const machine::Access& store : seat.copies.finish(sync)) check_shared(store, seat);
+    for (const machine::Access& half : seat.copies.finish(sync)) land_copy(half, seat);
 }
 
 void RaceChecker::on_access(const machine::Access& access) {
@@ -64,9 +70,17 @@ void RaceChecker::on_access(const machine::Access& access) {
     const bool is_shared = region.space == ptx::Space::Shared;
     if (!is_shared && (region.space != ptx::Space::Global || !region.may_be_written)) return;
     Seat& seat = seats_[access.block.seat];
-    if (access.operation->strength != machine::Strength::Plain) pass_flags(access, seat);
-    if (is_shared) {
+    if (access.operation->purpose == machine::Purpose::CopyArrival) {
+        tie_copies(access, seat);
+    } else if (access.operation->strength != machine::Strength::Plain) {
+        pass_flags(access, seat);
+    }
+    if (access.operation->route == machine::Route::AsyncCopy) {
+        seat.copies.start(access);
+    } else if (!seat.copies.empty()) {
         check_copies(access, seat);
+    }
+    if (is_shared) {
         check_shared(access, seat);
     } else {
         note_global(access, seat);
@@ -128,11 +142,44 @@ void RaceChecker::check_shared(const machine::Access& access, Seat& seat) {
 }
 
 void RaceChecker::check_copies(const machine::Access& access, Seat& seat) {
-    if (access.operation->route == machine::Route::AsyncCopy) {
-        seat.copies.start(access);
-    } else if (!seat.copies.empty() && access.operation->kind != machine::AccessKind::Store) {
-        if (const std::optional<Race> race = seat.copies.race_with(access))
-            report_race(findings_, *race, 1);
+    const machine::MemoryOperation& operation = *access.operation;
+    std::optional<Race> race;
+    if (operation.purpose == machine::Purpose::BarrierWait) {
+        for (const unsigned lane : machine::EachLane(access.lanes))
+            seat.copies.note_wait(flags_.latest(flag_of(access, lane)).flag);
+    } else if (access.region->space == ptx::Space::Shared) {
+        if (operation.kind != machine::AccessKind::Store)
+            race = seat.copies.race_at_target(access, seat.order);
+    } else if (operation.kind != machine::AccessKind::Load) {
+        race = seat.copies.race_at_source(access);
+    }
+    if (race) log_.report(*race, 1, seat.order);
+}
+
+void RaceChecker::tie_copies(const machine::Access& arrival, Seat& seat) {
+    const std::vector<machine::Access> halves = seat.copies.take(arrival.warp, arrival.lanes);
+    for (const machine::Access& half : halves) land_copy(half, seat);
+    pass_flags(arrival, seat);
+    for (machine::Access half : halves) {
+        // Each lane may name another barrier.
+        for (machine::LaneMask rest = half.lanes; rest != 0; rest &= ~half.lanes) {
+            const unsigned first = machine::first_lane(rest);
+            half.lanes = 0;
+            for (const unsigned lane : machine::EachLane(rest)) {
+                if (arrival.delta[lane] == arrival.delta[first])
+                    half.lanes |= machine::lane_bit(lane);
+            }
+            seat.copies.tie(half, flags_.latest(flag_of(arrival, first)));
+        }
+    }
+}
+
+// A copy may take place as late as this, so other threads need a barrier after the wait.
+void RaceChecker::land_copy(const machine::Access& half, Seat& seat) {
+    if (half.region->space == ptx::Space::Shared) {
+        check_shared(half, seat);
+    } else {
+        note_global(half, seat);
     }
 }
 
@@ -147,8 +194,7 @@ void RaceChecker::note_shared(const machine::Access& access, Clock at, Seat& sea
             history.start(note);
             seat.used_histories.push_back(sector);
         } else {
-            Comparison{code_, findings_, seat.order, flags_, pool_, access, address}.add(history,
-                                                                                         note);
+            Comparison{code_, log_, seat.order, flags_, pool_, access, address}.add(history, note);
         }
     });
 }
@@ -165,28 +211,35 @@ void RaceChecker::note_global(const machine::Access& access, Seat& seat) {
         if (history.is_unused()) {
             history.start(note);
         } else {
-            Comparison{code_, findings_, seat.order, flags_, pool_, access, address}.add(history,
-                                                                                         note);
+            Comparison{code_, log_, seat.order, flags_, pool_, access, address}.add(history, note);
         }
     });
 }
 
 void RaceChecker::pass_flags(const machine::Access& access, Seat& seat) {
+    using machine::Purpose;
     const machine::MemoryOperation& operation = *access.operation;
-    if (operation.releases) {
-        seat.order.on_sync({machine::Sync::Kind::Fence, access.block, access.warp, access.lanes,
-                            false, 0, operation.scope});
-    }
-    const bool acquires = operation.kind != machine::AccessKind::Store && operation.result_is_used;
+    if (operation.releases) seat.order.release(access.warp, access.lanes, operation.scope);
+    const bool only_arrives =
+        operation.purpose == Purpose::BarrierArrival || operation.purpose == Purpose::CopyArrival;
+    const bool observes = operation.kind != machine::AccessKind::Store && !only_arrives &&
+                          (operation.result_is_used || operation.acquires);
+    if (operation.observes() && operation.declared != machine::Strength::Plain &&
+        access.region->space == ptx::Space::Global)
+        seat.order.note_flag_read();
     const bool releases = operation.kind != machine::AccessKind::Load && seat.order.has_fenced();
-    if (!releases && (!acquires || flags_.empty())) return;
-    const bool is_shared = access.region->space == ptx::Space::Shared;
+    if (!releases && (!observes || flags_.empty())) return;
+    // A library that polls in the old way has seen to its caches in its own way.
+    const bool acquires =
+        operation.acquires || (operation.declared == machine::Strength::Volatile &&
+                               code_.details[operation.instruction].is_library_code);
     for (const unsigned lane : machine::EachLane(access.lanes)) {
-        const std::uint64_t flag = is_shared ? ~(access.block.number << 20U | access.offset(lane))
-                                             : access.address + access.delta[lane];
+        const std::uint64_t flag = flag_of(access, lane);
         const ThreadId thread{static_cast<std::uint32_t>(access.block.number),
                               access.warp * machine::kWarpSize + lane};
-        if (acquires) flags_.acquire(flag, thread.thread, seat.order);
+        if (observes)
+            flags_.observe(flag, thread.thread, operation.purpose == Purpose::Swap, seat.order);
+        if (observes && acquires) seat.order.acquire(thread.thread, operation.scope);
         if (releases) flags_.release(flag, thread, seat.order);
     }
 }

@@ -10,6 +10,7 @@
 #include "simulator/machine/observer.hpp"
 #include "simulator/observers/races/history.hpp"
 #include "simulator/observers/races/pending_copies.hpp"
+#include "simulator/observers/races/race_log.hpp"
 
 namespace warpschool::observers {
 
@@ -43,6 +44,8 @@ private:
 
     void check_shared(const machine::Access& access, Seat& seat);
     void check_copies(const machine::Access& access, Seat& seat);
+    void tie_copies(const machine::Access& arrival, Seat& seat);
+    void land_copy(const machine::Access& half, Seat& seat);
     void note_shared(const machine::Access& access, Clock at, Seat& seat);
     void note_global(const machine::Access& access, Seat& seat);
     void pass_flags(const machine::Access& access, Seat& seat);
@@ -52,7 +55,7 @@ private:
     void make_notes(const machine::Access& access, Clock at, Add add) const;
 
     const machine::Code& code_;
-    machine::Findings& findings_;
+    RaceLog log_;
     GlobalHistories& global_;
     bool is_alone_;
     std::vector<History*> by_region_;

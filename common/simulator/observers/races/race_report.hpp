@@ -13,16 +13,19 @@ struct RaceSide {
     ThreadId thread;
 };
 
-/// Two conflicting accesses to one byte that nothing orders.
+/// Two conflicting accesses to one byte that are not properly ordered.
 struct Race {
     RaceSide first;
     RaceSide second;
     const machine::Region* region = nullptr;
     std::uint64_t offset = 0;
-    bool is_same_value = false;  ///< The threads store one value, so their order is of no account.
+    Hazard hazard = Hazard::Unordered;
+
+    Width width() const { return width_between(first.thread, second.thread); }
 };
 
-/// Reports a race that occurred this many times.
-void report_race(machine::Findings& findings, const Race& race, std::uint64_t count);
+/// Gives a finding its message, locations, picture and advice.
+void describe_race(const machine::Code& code, const machine::Findings& findings, const Race& race,
+                   trace::Finding& finding);
 
 }  // namespace warpschool::observers

@@ -72,26 +72,6 @@ __global__ void fold_and_reuse(int* data) {
 
 INNOCENT(shuffles_order_reads_before_a_store) { fold_and_reuse<<<1, 32>>>(counting(32)); }
 
-__global__ void peek_then_raise(const int* values, int* highest) {
-    const int value = values[blockIdx.x * blockDim.x + threadIdx.x];
-    if (value > *highest) atomicMax(highest, value);
-}
-
-INNOCENT(peek_spares_an_atomic) {
-    peek_then_raise<<<4, 64>>>(counting(256), DeviceArray<int>(1, 0));
-}
-
-__global__ void visit_neighbours(int* level, int n, int current) {
-    const int vertex = blockIdx.x * blockDim.x + threadIdx.x;
-    if (level[vertex] == current) atomicCAS(&level[(vertex * 7 + 1) % n], -1, current + 1);
-}
-
-INNOCENT(frontier_is_read_while_atomics_extend_it) {
-    std::vector<int> levels(128, -1);
-    levels[0] = levels[50] = 0;
-    visit_neighbours<<<2, 64>>>(DeviceArray<int>(levels), 128, 0);
-}
-
 template <bool kFixed>
 __global__ void find_highest(const int* values, int* highest, int* where) {
     atomicMax(highest, values[threadIdx.x]);  // FAULT

@@ -191,6 +191,7 @@ __global__ void square_tile(const half* matrix, float* out) {
     load_matrix_sync(b, matrix, 16);  // FAULT
     mma_sync(sums, a, b, sums);
     store_matrix_sync(staged, sums, 16, mem_row_major);
+    __syncwarp();
     if (threadIdx.x < 25) out[threadIdx.x] = staged[threadIdx.x / 5 * 16 + threadIdx.x % 5];
 }
 // Unwritten rows beyond the fifth are harmless, as their products are thrown away.
