@@ -7,6 +7,9 @@
 namespace warpschool::order {
 namespace {
 
+// On an H100, a kernel saw stale data after an upload of 256 KiB, and never after one of this size.
+constexpr std::uint64_t kLargestPromptUpload = 65536;
+
 std::string_view verb_of(Effect effect) {
     switch (effect) {
         case Effect::Reads: return "reads";
@@ -78,6 +81,12 @@ trace::Finding missing_dependency(const machine::Allocation& allocation, std::ui
                     verb_of(earlier.effect)),
         {line_of(later), line_of(earlier)},
         advice_for_streams(*earlier.actor, *later.actor)};
+    if (earlier.actor->trait == Trait::StagedUpload &&
+        earlier.bytes.count() <= kLargestPromptUpload) {
+        finding.severity = trace::Severity::Warning;
+        finding.advice +=
+            " A copy this small lands in time on today's cards. A larger one does not.";
+    }
     if (earlier.may_be_atomic && later.may_be_atomic) {
         finding.severity = trace::Severity::Warning;
         finding.advice += " Both kernels use atomics: if those order these accesses, all is well.";

@@ -187,12 +187,20 @@ CASE(ring_of_buffers_runs_far_ahead) {
     }
 }
 
-CASE(upload_still_landing) {
+CASE(large_upload_still_landing) {
+    const std::vector<int> host(1 << 16);
+    int* values = device_array(host.size());
+    cudaStream_t apart = new_stream(cudaStreamNonBlocking);
+    MUST(cudaMemcpy(values, host.data(), host.size() * sizeof(int), kIn));  // error: stream-order
+    produce<<<1, kCount, 0, apart>>>(values);                               // error: stream-order
+}
+
+CASE(small_upload_is_not_waited_for) {
     const Pair p;
     const std::vector<int> host(kCount);
     cudaStream_t apart = new_stream(cudaStreamNonBlocking);
-    MUST(cudaMemcpy(p.a, host.data(), kBytes, kIn));  // error: stream-order
-    twice<<<1, kCount, 0, apart>>>(p.a, p.b);         // error: stream-order
+    MUST(cudaMemcpy(p.a, host.data(), kBytes, kIn));  // warning: stream-order
+    twice<<<1, kCount, 0, apart>>>(p.a, p.b);         // warning: stream-order
 }
 
 CASE(upload_is_waited_for) {
@@ -287,4 +295,14 @@ CASE(copy_overlaps_itself) {
     MUST(cudaMemcpy(values + kCount / 2, values, kBytes / 2, within));
     MUST(cudaMemcpy2D(values + 1, 8, values, 8, 4, kCount / 2, within));
     MUST(cudaMemcpy(values + 1, values, kBytes - 4, within));  // error: api
+}
+
+CASE(event_recorded_twice) {
+    const Pair p;
+    cudaStream_t third = new_stream();
+    produce<<<1, kCount, 0, p.first>>>(p.a);
+    MUST(cudaEventRecord(p.event, p.first));   // error: stream-order
+    MUST(cudaEventRecord(p.event, p.second));  // error: stream-order
+    MUST(cudaStreamWaitEvent(third, p.event));
+    twice<<<1, kCount, 0, third>>>(p.a, p.b);
 }
