@@ -11,6 +11,7 @@
 #include "simulator/observers/footprints.hpp"
 #include "simulator/observers/idle_lanes.hpp"
 #include "simulator/observers/races/race_checker.hpp"
+#include "simulator/observers/usage/usage_checker.hpp"
 #include "simulator/trace/source_names.hpp"
 
 namespace warpschool::device {
@@ -22,17 +23,20 @@ struct Watchers {
              unsigned worker, observers::GlobalHistories& histories, bool is_alone)
         : counting(code),
           idle_lanes(code, config),
-          races(code, run.findings(worker), histories, is_alone) {
+          races(code, run.findings(worker), histories, is_alone),
+          usage(code, config, run.findings(worker)) {
         run.attach(worker, counting);
         run.attach(worker, footprints);
         run.attach(worker, idle_lanes);
         run.attach(worker, races);
+        run.attach(worker, usage);
     }
 
     observers::Counting counting;
     observers::Footprints footprints;
     observers::IdleLanes idle_lanes;
     observers::RaceChecker races;
+    observers::UsageChecker usage;
 };
 
 void take_footprints(const machine::Code& code, observers::Footprints& footprints,

@@ -148,6 +148,7 @@ struct Routine {
     std::uint32_t entry = 0;
     Slot frame = 0;  ///< The register that holds the local address of its frame.
     std::uint32_t frame_bytes = 0;
+    std::uint32_t local_bytes = 0;  ///< The part of its frame that a GPU keeps in memory too.
     std::vector<FrameRange> parameters{};
     std::vector<FrameRange> results{};
     std::vector<RegisterRef> registers{};
@@ -181,6 +182,8 @@ struct Code {
     std::vector<Call> calls;
     std::vector<Preset> presets;
     std::vector<UndefinedRegister> undefined_registers;
+    /// The instructions whose `__activemask()` is taken for a known set of lanes.
+    std::vector<std::uint32_t> assumed_masks;
     std::vector<Root> roots;
     std::vector<SharedArray> shared_arrays;
     std::uint32_t register_bytes = 0;

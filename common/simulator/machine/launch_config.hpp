@@ -27,6 +27,7 @@ struct LaunchConfig {
     std::uint32_t multiprocessors = 1;
     std::uint32_t resident_blocks = 1;     ///< How many blocks the whole card holds at once.
     std::uint64_t heap_bytes = 8U << 20U;  ///< The limit of `malloc` in kernels.
+    std::uint64_t stack_bytes = 1024;      ///< The limit of a thread's stack.
     std::uint64_t budget = kDefaultBudget;
     unsigned cores = 1;                  ///< Host threads. The outcome does not depend on it.
     const Textures* textures = nullptr;  ///< The texture objects that exist.

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "simulator/machine/access.hpp"
 
@@ -49,6 +50,15 @@ struct Run {
     LaneMask lanes = 0;
 };
 
+/// A call of a recursive function.
+struct Descent {
+    std::uint64_t block = 0;
+    unsigned thread = 0;  ///< Of those that call, the one whose stack is fullest.
+    std::uint32_t instruction = 0;
+    std::uint32_t depth = 0;
+    std::uint32_t stack_bytes = 0;  ///< The least that its recursive calls take on a GPU.
+};
+
 /// Watches the blocks that one host thread runs. Events come in the order of execution.
 class Observer {
 public:
@@ -57,10 +67,19 @@ public:
     virtual void on_block_start(BlockId /*block*/) {}
     virtual void on_block_end(BlockId /*block*/) {}
 
+    /// False if it needs no accesses and no syncs, which are most of all events.
+    virtual bool watches_memory() const { return true; }
+
     /// A warp is about to make a valid access.
     virtual void on_access(const Access& /*access*/) {}
 
     virtual void on_sync(const Sync& /*sync*/) {}
+
+    virtual void on_descent(const Descent& /*descent*/) {}
+
+    /// What to advise, should the unwritten memory that this access reads have an effect. The first
+    /// observer with an answer decides.
+    virtual std::string_view advise_on_unwritten(const Access& /*access*/) const { return {}; }
 
     /// Whether it wants the runs of this block's warps. Only one observer gets them.
     virtual bool follows(BlockId /*block*/) const { return false; }

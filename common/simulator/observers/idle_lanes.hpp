@@ -18,6 +18,7 @@ class IdleLanes : public machine::Observer {
 public:
     IdleLanes(const machine::Code& code, const machine::LaunchConfig& config);
 
+    bool watches_memory() const override { return false; }
     bool follows(machine::BlockId block) const override {
         return block.number == 0 || block.number == middle_block_;
     }

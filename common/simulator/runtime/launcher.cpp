@@ -102,6 +102,7 @@ Effects Launcher::run(const KernelLaunch& launch, const trace::Location& locatio
     } else {
         machine::LaunchConfig config = launch.config;
         config.heap_bytes = limits_.get(cudaLimitMallocHeapSize);
+        config.stack_bytes = limits_.get(cudaLimitStackSize);
         config.textures = textures.get();
         const RunningKernel running;
         const HostClockPause pause;

@@ -12,7 +12,7 @@
 
 namespace warpschool::runtime {
 
-/// Only the size of the heap changes what a kernel does. The rest are remembered.
+/// Only the sizes of the heap and the stack bear on a kernel. The rest are remembered.
 class Limits {
 public:
     explicit Limits(const profiles::Profile& card) {

@@ -26,6 +26,9 @@ void batch_independent_loads(Code& code);
 /// Fills Code::undefined_registers.
 void find_undefined_registers(Code& code);
 
+/// Fills Code::assumed_masks.
+void find_assumed_masks(Code& code);
+
 /// A value for each register of a kernel.
 template <class T>
 class PerRegister {

@@ -240,6 +240,8 @@ void FunctionDecoder::lay_out_frame() {
         if (in_frame) bytes = round_up(bytes, variable.alignment);
         frame_offsets_.push_back(static_cast<std::uint32_t>(bytes));
         if (in_frame) bytes += variable.bytes;
+        if (variable.space == ptx::Space::Local)
+            routine.local_bytes += static_cast<std::uint32_t>(variable.bytes);
     }
     routine.frame = frame_.slot;
     routine.frame_bytes = static_cast<std::uint32_t>(round_up(bytes, kFrameAlignment));

@@ -95,6 +95,7 @@ Code KernelDecoder::decode() {
     mark_accesses_after_barriers(code_);
     batch_independent_loads(code_);
     find_undefined_registers(code_);
+    find_assumed_masks(code_);
     return std::move(code_);
 }
 

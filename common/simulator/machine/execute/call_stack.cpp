@@ -13,6 +13,8 @@ namespace {
 // Functions with no frame use no stack here, but their calls must have a limit too.
 constexpr std::size_t kDeepestCall = 4096;
 
+constexpr std::uint32_t kReturnAddressBytes = 8;
+
 std::uint64_t stack_start(const Warp& warp, unsigned lane) {
     return std::uint64_t{warp.index() * kWarpSize + lane} * warp.worker().code().stack_bytes;
 }
@@ -82,6 +84,7 @@ void CallStack::enter(Warp& warp, const Instruction& call, std::uint32_t callee,
     const Routine& to = code.routines[callee];
     Storage& stacks = warp.block().stacks();
     stacks_.resize(kWarpSize);
+    Descent fullest;
     for (const unsigned lane : EachLane(lanes)) {
         LaneStack& stack = stacks_[lane];
         const std::uint64_t caller_frame = frame_offset(warp, from, lane);
@@ -91,12 +94,20 @@ void CallStack::enter(Warp& warp, const Instruction& call, std::uint32_t callee,
             stack.activations.size() == kDeepestCall) {
             overflow_stack(warp, call, lane, stack.activations.size());
         }
-        stack.activations.push_back({call.index, callee, caller_frame});
+        const std::uint32_t least_bytes =
+            (stack.activations.empty() ? 0 : stack.activations.back().least_bytes) +
+            (to.is_recursive ? to.local_bytes + kReturnAddressBytes : 0);
+        stack.activations.push_back({call.index, callee, caller_frame, least_bytes});
+        if (least_bytes > fullest.stack_bytes) {
+            fullest = {warp.block().id().number, warp.index() * kWarpSize + lane, call.index,
+                       static_cast<std::uint32_t>(stack.activations.size()), least_bytes};
+        }
         if (to.is_recursive) save_registers(warp.registers(), to, lane, stack.saved);
         warp.registers().cells<std::uint64_t>(to.frame)[lane] = address;
         stacks.erase(frame, to.frame_bytes);
         copy_ranges(stacks, frame, to.parameters, caller_frame, site.arguments);
     }
+    if (to.is_recursive) warp.worker().notify(fullest);
     warp.transfer(lanes, to.entry, 1);
 }
 

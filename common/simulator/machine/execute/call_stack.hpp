@@ -27,6 +27,7 @@ private:
         std::uint32_t call = 0;  ///< The instruction.
         std::uint32_t callee = 0;
         std::uint64_t caller_frame = 0;
+        std::uint32_t least_bytes = 0;  ///< See Descent::stack_bytes.
     };
 
     struct LaneStack {

@@ -112,17 +112,6 @@ void prepare_store(const Access& access) {
     }
 }
 
-const char* advice_for_unwritten(const Region& region) {
-    if (region.space == ptx::Space::Shared) {
-        return "Shared memory starts with whatever the last block left. Write every element that "
-               "is read, those past the end of the data too, and put a barrier between.";
-    }
-    if (region.space == ptx::Space::Local)
-        return "A local array starts with garbage. Declare it with `= {}`, or fill it first.";
-    return "Fresh device memory holds garbage, even if it often looks like zeros. Copy data into "
-           "all of it, or clear it with cudaMemset, before a kernel reads it.";
-}
-
 }  // namespace
 
 template <class T>
@@ -197,7 +186,7 @@ Taint taint_of_unwritten(Warp& warp, const Access& access, unsigned lane, std::u
              fmt::format("{} read a part of {} that was never written", warp.thread_name(lane),
                          describe(region)),
              region.allocation != nullptr ? region.allocation->info.location : trace::Location{},
-             advice_for_unwritten(region)});
+             std::string(worker.advise_on_unwritten(access))});
     }
     return {origin, 0};
 }

@@ -120,6 +120,14 @@ void Worker::hang(bool is_deadlock) {
     stop(Stop::Hang);
 }
 
+std::string_view Worker::advise_on_unwritten(const Access& access) const {
+    for (const Observer* observer : observers_) {
+        const std::string_view advice = observer->advise_on_unwritten(access);
+        if (!advice.empty()) return advice;
+    }
+    return {};
+}
+
 std::uint32_t& Worker::origin_of(std::uint32_t instruction) {
     origins_.resize(code().instructions.size());
     return origins_[instruction];

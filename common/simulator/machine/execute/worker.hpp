@@ -30,7 +30,10 @@ public:
     explicit Worker(Grid& grid);
     ~Worker();
 
-    void attach(Observer& observer) { observers_.push_back(&observer); }
+    void attach(Observer& observer) {
+        observers_.push_back(&observer);
+        if (observer.watches_memory()) memory_observers_.push_back(&observer);
+    }
     void run();
 
     Grid& grid() const { return grid_; }
@@ -39,11 +42,17 @@ public:
     Regions& regions() { return regions_; }
 
     void notify(const Access& access) const {
-        for (Observer* observer : observers_) observer->on_access(access);
+        for (Observer* observer : memory_observers_) observer->on_access(access);
     }
     void notify(const Sync& sync) const {
-        for (Observer* observer : observers_) observer->on_sync(sync);
+        for (Observer* observer : memory_observers_) observer->on_sync(sync);
     }
+    void notify(const Descent& descent) const {
+        for (Observer* observer : observers_) observer->on_descent(descent);
+    }
+
+    /// See Observer::advise_on_unwritten().
+    std::string_view advise_on_unwritten(const Access& access) const;
 
     /// The observer that wants a block's runs, or null.
     Observer* follower_of(BlockId block) const {
@@ -109,6 +118,7 @@ private:
     Findings findings_;
     Regions regions_;
     std::vector<Observer*> observers_;
+    std::vector<Observer*> memory_observers_;
     std::vector<Tally> tallies_;
     std::vector<std::uint32_t> origins_;
     std::vector<std::unique_ptr<Block>> resident_;

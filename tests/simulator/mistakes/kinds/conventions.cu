@@ -119,3 +119,65 @@ __global__ void scan_chunks(int* values, int n) {
 MISTAKE(cub_storage_is_used_again, race, error) {
     scan_chunks<kFixed><<<1, 128>>>(counting(512), 512);
 }
+
+template <bool kFixed>
+__global__ void scan_in_a_pool(int* values) {
+    extern __shared__ __align__(16) char pool[];
+    using Storage = std::conditional_t<kFixed, Scan::TempStorage&, Scan::TempStorage>;
+    Storage storage = *reinterpret_cast<Scan::TempStorage*>(pool);  // FAULT
+    int before;
+    Scan(storage).ExclusiveSum(values[threadIdx.x], before);
+    values[threadIdx.x] = before;
+}
+// CURE: a `&` is missing
+MISTAKE(cub_storage_is_copied, uninitialised, error) {
+    const DeviceArray<int> values = counting(128);
+    scan_in_a_pool<kFixed><<<1, 128, sizeof(Scan::TempStorage)>>>(values);
+    values.read();
+}
+
+template <bool kFixed>
+__global__ void count_positive(const int* values, int n, int* count) {
+    unsigned members = kFixed ? __ballot_sync(~0u, threadIdx.x < n) : 0;
+    if (threadIdx.x >= n) return;
+    if (!kFixed) members = __activemask();  // FAULT
+    const int votes = __popc(__ballot_sync(members, values[threadIdx.x] > 0));
+    if (threadIdx.x == 0) *count = votes;
+}
+// CURE: __ballot_sync() before the branch
+MISTAKE(active_lanes_taken_for_the_branch, warp_mask, warning) {
+    count_positive<kFixed><<<1, 32>>>(counting(24), 24, counting(1));
+}
+
+__global__ void append_together(int* count, int* items) {
+    if (threadIdx.x % 3 == 0) return;
+    const unsigned here = __activemask();
+    const int leader = __ffs(here) - 1;
+    int first = 0;
+    if (threadIdx.x == leader) first = atomicAdd(count, __popc(here));
+    items[__shfl_sync(here, first, leader) + __popc(here & ((1u << threadIdx.x) - 1))] = 1;
+}
+__global__ void count_together(int* bins) {
+    const unsigned alike = __match_any_sync(__activemask(), threadIdx.x % 5);
+    if (threadIdx.x == __ffs(alike) - 1) atomicAdd(&bins[threadIdx.x % 5], __popc(alike));
+}
+INNOCENT(active_lanes_choose_a_leader) {
+    append_together<<<1, 32>>>(counting(1), counting(32));
+    count_together<<<1, 32>>>(counting(5));
+}
+
+__device__ __noinline__ int sum_down(int n) {
+    volatile int pad[32];
+    pad[n % 32] = n;
+    return n == 0 ? 0 : sum_down(n - 1) + pad[n % 32];  // FAULT
+}
+__global__ void recurse(int* depths) {
+    depths[global_thread()] = sum_down(depths[global_thread()]);
+}
+// CURE: cudaLimitStackSize
+MISTAKE(recursion_outgrows_the_stack, launch, error) {
+    if (kFixed) CHECK(cudaDeviceSetLimit(cudaLimitStackSize, 16384));
+    recurse<<<2, 32>>>(counting(64));
+}
+
+INNOCENT(shallow_recursion) { recurse<<<1, 6>>>(counting(6)); }
