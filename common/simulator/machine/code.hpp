@@ -174,7 +174,8 @@ struct UndefinedRegister {
 struct Code {
     std::vector<Instruction> instructions;
     std::vector<Details> details;
-    /// For each instruction, the index just past the next one that has any Control.
+    /// For each instruction, the index just past the next one that has any Control, or is a signal
+    /// between blocks.
     std::vector<std::uint32_t> run_ends;
     std::vector<MemoryOperation> memory_operations;
     std::vector<Site> sites;
@@ -191,6 +192,8 @@ struct Code {
     std::uint32_t stack_bytes = 0;  ///< For each thread.
     /// Its blocks can legally affect each other, so their order matters.
     bool communicates = false;
+    /// They also use what an atomic or a poll tells them of each other.
+    bool listens = false;
 
     /// The source line of an instruction.
     const trace::Location& location_of(std::uint32_t instruction) const {

@@ -26,11 +26,21 @@ public:
     void describe(trace::Launch& launch) const;
 
 private:
+    /// A warp's last poll of global memory.
+    struct Poll {
+        const machine::MemoryOperation* operation = nullptr;
+        std::uint64_t block = 0;
+        machine::Lanes<std::uint64_t> addresses{};
+    };
+
+    bool repeats_poll(const machine::Access& access);
+
     const machine::Code& code_;
     std::vector<trace::Counters> by_site_;
-    std::vector<WorstAccesses> worst_;  ///< For each site.
-    std::vector<std::uint32_t> sites_;  ///< For each memory operation.
-    std::vector<bool> ran_;             ///< For each memory operation.
+    std::vector<WorstAccesses> worst_;      ///< For each site.
+    std::vector<std::uint32_t> sites_;      ///< For each memory operation.
+    std::vector<bool> ran_;                 ///< For each memory operation.
+    std::vector<std::vector<Poll>> polls_;  ///< By seat and warp.
 };
 
 }  // namespace warpschool::observers

@@ -14,7 +14,7 @@ namespace warpschool::machine {
 void find_pointer_roots(Code& code);
 
 /// Tells polls and flags from data, which PTX does not: sets MemoryOperation::strength and
-/// result_is_used, and Code::communicates. Needs the roots.
+/// result_is_used and is_block_signal, and Code::communicates and listens. Needs the roots.
 void classify_signals(Code& code);
 
 /// Sets MemoryOperation::after_barriers.

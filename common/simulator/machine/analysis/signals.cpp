@@ -144,9 +144,14 @@ void classify_signals(Code& code) {
         MemoryOperation& operation = code.memory_operations[*details.memory];
         operation.result_is_used = uses_of_result(details, uses) != 0;
         if (operation.kind == AccessKind::Load) classify_load(code, operation, uses);
-        code.communicates |=
+        operation.is_block_signal =
             operation.strength != Strength::Plain && may_be_global(code, operation);
+        code.communicates |= operation.is_block_signal;
+        code.listens |= operation.is_block_signal && operation.kind != AccessKind::Store &&
+                        operation.result_is_used;
     }
+    for (MemoryOperation& operation : code.memory_operations)
+        operation.is_block_signal &= code.listens;
 }
 
 }  // namespace warpschool::machine

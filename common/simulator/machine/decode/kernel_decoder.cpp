@@ -59,7 +59,6 @@ void attribute_library_functions(Code& code) {
 
 void link_instructions(Code& code) {
     const auto count = static_cast<std::uint32_t>(code.instructions.size());
-    code.run_ends.resize(count);
     for (std::uint32_t index = count; index-- > 0;) {
         Instruction& instruction = code.instructions[index];
         Details& details = code.details[index];
@@ -71,7 +70,17 @@ void link_instructions(Code& code) {
         instruction.all_operands = details.slots.data();
         if (details.memory) code.memory_operations[*details.memory].instruction = index;
         if (details.targets.size() == 1) instruction.options = details.targets[0];
-        const bool ends_run = details.control != Control::None || index + 1 == count;
+    }
+}
+
+void find_run_ends(Code& code) {
+    const auto count = static_cast<std::uint32_t>(code.instructions.size());
+    code.run_ends.resize(count);
+    for (std::uint32_t index = count; index-- > 0;) {
+        const Details& details = code.details[index];
+        const bool ends_run =
+            details.control != Control::None || index + 1 == count ||
+            (details.memory && code.memory_operations[*details.memory].is_block_signal);
         code.run_ends[index] = ends_run ? index + 1 : code.run_ends[index + 1];
     }
 }
@@ -92,6 +101,7 @@ Code KernelDecoder::decode() {
     link_instructions(code_);
     find_pointer_roots(code_);
     classify_signals(code_);
+    find_run_ends(code_);
     mark_accesses_after_barriers(code_);
     batch_independent_loads(code_);
     find_undefined_registers(code_);

@@ -1,6 +1,7 @@
 #include "simulator/machine/execute/block.hpp"
 
 #include <array>
+#include <utility>
 
 #include "simulator/machine/execute/hangs.hpp"
 #include "simulator/machine/execute/worker.hpp"
@@ -27,9 +28,10 @@ Block::Block(Worker& worker, unsigned seat)
     }
 }
 
-void Block::start(std::uint64_t number) {
-    id_.number = number;
-    index_ = coordinates_of(number, worker_.grid().config.grid);
+void Block::start(const Dispatch& dispatch) {
+    plan_ = dispatch;
+    id_.number = dispatch.number;
+    index_ = coordinates_of(dispatch.number, worker_.grid().config.grid);
     shared_.erase(0, shared_.size());
     for (const SharedArray& array : worker_.code().shared_arrays) {
         if (array.starts_cleared) shared_.fill(array.offset, 0, array.bytes);
@@ -40,7 +42,7 @@ void Block::start(std::uint64_t number) {
     for (Warp& warp : warps_) warp.start(follower);
 }
 
-bool Block::run() {
+BlockTurn Block::run() {
     const std::uint64_t spent_before = worker_.spent();
     const std::uint64_t polls_before = worker_.polls();
     while (true) {
@@ -51,8 +53,9 @@ bool Block::run() {
             if (!warp.can_run()) continue;
             any_ran = true;
             all_spin &= warp.run() == Turn::Spinning;
+            if (std::exchange(is_pausing_, false) && live_warps_ != 0) return BlockTurn::Paused;
         }
-        if (live_warps_ == 0) return true;
+        if (live_warps_ == 0) return BlockTurn::Finished;
         worker_.check_budget();
         if (!any_ran) {
             break_deadlock();
@@ -61,8 +64,16 @@ bool Block::run() {
         const bool is_stalled = all_spin && worker_.progress() == progress_before;
         const bool has_polled_long =
             worker_.polls() != polls_before && worker_.spent() - spent_before > kBlockTurn;
-        if (is_stalled || has_polled_long) return false;
+        if (is_stalled || has_polled_long) return BlockTurn::Waits;
     }
+}
+
+bool Block::pauses_after(const MemoryOperation& signal) {
+    const bool is_ticket =
+        std::exchange(plan_.pauses_at_ticket, false) && signal.kind == AccessKind::Atomic;
+    is_pausing_ |= is_ticket || plan_.pauses % 2 != 0;
+    plan_.pauses /= 2;
+    return is_pausing_;
 }
 
 void Block::note_exit(Warp& warp) {

@@ -6,23 +6,33 @@
 #include <deque>
 
 #include "simulator/machine/execute/barriers.hpp"
+#include "simulator/machine/execute/dispatcher.hpp"
 #include "simulator/machine/execute/warp.hpp"
 #include "simulator/machine/execute/worker.hpp"
 #include "simulator/machine/memory/storage.hpp"
 
 namespace warpschool::machine {
 
+/// Why a block's turn ended.
+enum class BlockTurn : std::uint8_t {
+    Finished,
+    Paused,  ///< It could go on.
+    Waits,   ///< For other blocks.
+};
+
 /// A seat for a block. It serves one block after another.
 class Block {
 public:
     Block(Worker& worker, unsigned seat);
 
-    /// Makes it the block with this number, at its beginning.
-    void start(std::uint64_t number);
+    /// Makes it that block, at its beginning.
+    void start(const Dispatch& dispatch);
 
-    /// Runs the warps in turn. @return true once all have exited, false if it waits for other
-    /// blocks.
-    bool run();
+    /// Runs the warps in turn.
+    BlockTurn run();
+
+    /// A warp signals to other blocks, or listens to them. @return true if that ends the turn.
+    bool pauses_after(const MemoryOperation& signal);
 
     Worker& worker() const { return worker_; }
     BlockId id() const { return id_; }
@@ -56,6 +66,8 @@ private:
     Barriers barriers_;
     std::deque<Warp> warps_;
     std::uint32_t live_warps_ = 0;
+    Dispatch plan_;  ///< Less the pauses that are past.
+    bool is_pausing_ = false;
 };
 
 }  // namespace warpschool::machine

@@ -24,13 +24,15 @@ bool runs_before(const Path& left, const Path& right) {
 Turn Warp::run() {
     const std::uint64_t executed_before = executed_;
     const std::uint64_t polls_before = worker_.polls();
+    turn_end_ = executed_ + kWarpTurn;
     Turn turn = Turn::Parked;
     while (turn != Turn::Preempted && pick_path()) {
-        if (!run_path(executed_before + kWarpTurn)) {
+        if (!run_path()) {
             turn = Turn::Preempted;
             // It may be waiting for lanes of its own warp, in a loop that does not look like a
             // spin.
-            if (worker_.polls() != polls_before) running_.state = PathState::Yielded;
+            if (turn_end_ != 0 && worker_.polls() != polls_before)
+                running_.state = PathState::Yielded;
         }
         set_aside(std::exchange(running_, {}));
     }
@@ -71,11 +73,11 @@ bool Warp::pick_path() {
 }
 
 // Only the last instruction of a run can move lanes, so the loop over a run checks nothing.
-bool Warp::run_path(std::uint64_t turn_end) {
+bool Warp::run_path() {
     const Code& code = worker_.code();
     const Instruction* instructions = code.instructions.data();
     while (running_.pc < limit_) {
-        if (executed_ >= turn_end) return false;
+        if (executed_ >= turn_end_) return false;
         const std::uint32_t first = running_.pc;
         const std::uint32_t end = std::min(code.run_ends[first], limit_);
         const LaneMask lanes = running_.lanes;
@@ -155,6 +157,10 @@ void Warp::exit(LaneMask lanes) {
     limit_ = 0;
     if (meetings_.any()) meetings_.note_exit(*this);
     block_.note_exit(*this);
+}
+
+void Warp::note_signal(const MemoryOperation& operation) {
+    if (block_.pauses_after(operation)) turn_end_ = 0;
 }
 
 void Warp::note_poll(Poll poll, LaneMask lanes) {

@@ -96,6 +96,7 @@ public:
             if (lanes_past_barriers_ == 0) access_past_barriers_ = operation.instruction;
             lanes_past_barriers_ |= lanes;
         }
+        if (operation.is_block_signal) note_signal(operation);
         if (meetings_.any()) meetings_.note_access(*this, operation.instruction, lanes);
     }
 
@@ -111,7 +112,8 @@ public:
 
 private:
     bool pick_path();
-    bool run_path(std::uint64_t turn_end);
+    bool run_path();
+    void note_signal(const MemoryOperation& operation);
     void step(const Instruction& instruction, LaneMask lanes);
     void tell_follower(std::uint32_t first, std::uint32_t end);
     void set_aside(Path path);
@@ -136,6 +138,7 @@ private:
     LaneMask live_ = 0;
     LaneMask parked_ = 0;
     std::uint64_t executed_ = 0;
+    std::uint64_t turn_end_ = 0;  ///< In `executed_`; 0 once the block pauses.
     std::uint64_t clock_readings_ = 0;
 
     Poll last_poll_;

@@ -23,7 +23,11 @@ Worker::Worker(Grid& grid)
     : grid_(grid),
       findings_(grid.code, grid.config, grid.workers == 1),
       regions_(grid),
-      tallies_(grid.code.instructions.size() + 1) {}
+      tallies_(grid.code.instructions.size() + 1) {
+    if (!grid.code.listens) return;
+    const std::uint64_t warps = round_up(grid.threads_per_block, kWarpSize) / kWarpSize;
+    dispatcher_.emplace(grid, warps * grid.code.register_bytes + regions_.shared_bytes());
+}
 
 Worker::~Worker() = default;
 
@@ -43,33 +47,40 @@ void Worker::run() {
 }
 
 void Worker::run_blocks() {
-    while (!resident_.empty() || admit_block()) {
+    while (!resident_.empty() || admit_blocks()) {
+        if (resident_.empty()) continue;
         const std::uint64_t progress_before = progress_;
-        for (std::size_t place = 0; place < resident_.size();) {
-            if (resident_[place]->run()) {
-                retire_block(place);
-            } else if (++place == resident_.size()) {
-                admit_block();
-            }
-        }
-        if (progress_ == progress_before) {
-            note_idle_round();
-        } else {
+        const bool has_moved = run_round() || admit_blocks();
+        if (has_moved || progress_ != progress_before) {
             idle_rounds_ = 0;
+        } else {
+            note_idle_round();
         }
     }
 }
 
-bool Worker::admit_block() {
-    const std::size_t seats = code().communicates ? std::max(grid_.config.resident_blocks, 1U) : 1;
-    if (resident_.size() >= seats) return false;
-    if (next_block_ == claimed_end_) {
-        const std::uint64_t claim = std::clamp<std::uint64_t>(
-            grid_.blocks / (grid_.workers * kClaimsPerWorker), 1, kLongestClaim);
-        next_block_ = std::min(grid_.next_block.fetch_add(claim), grid_.blocks);
-        claimed_end_ = std::min(next_block_ + claim, grid_.blocks);
-        if (next_block_ == claimed_end_) return false;
+// Each new block has its first turn at once.
+bool Worker::admit_blocks() {
+    if (dispatcher_) {
+        const std::vector<Dispatch> group = dispatcher_->next_group(resident_.size());
+        for (const Dispatch& dispatch : group) start_block(dispatch);
+        return !group.empty();
     }
+    if (!resident_.empty() || !claim_block()) return false;
+    start_block({next_block_++});
+    return true;
+}
+
+bool Worker::claim_block() {
+    if (next_block_ != claimed_end_) return true;
+    const std::uint64_t claim = std::clamp<std::uint64_t>(
+        grid_.blocks / (grid_.workers * kClaimsPerWorker), 1, kLongestClaim);
+    next_block_ = std::min(grid_.next_block.fetch_add(claim), grid_.blocks);
+    claimed_end_ = std::min(next_block_ + claim, grid_.blocks);
+    return next_block_ != claimed_end_;
+}
+
+void Worker::start_block(const Dispatch& dispatch) {
     if (spare_.empty()) {
         resident_.push_back(
             std::make_unique<Block>(*this, static_cast<unsigned>(resident_.size())));
@@ -77,9 +88,30 @@ bool Worker::admit_block() {
         resident_.push_back(std::move(spare_.back()));
         spare_.pop_back();
     }
-    resident_.back()->start(next_block_++);
+    resident_.back()->start(dispatch);
     for (Observer* observer : observers_) observer->on_block_start(resident_.back()->id());
-    return true;
+    take_turn(resident_.size() - 1);
+}
+
+// The blocks that started last go first, as they are the likeliest to need what is not there yet.
+// In a crowd that would take a round for each link of a chain. Returns false if all blocks wait.
+bool Worker::run_round() {
+    const std::size_t count = resident_.size();
+    bool has_moved = false;
+    for (std::size_t turn = 0; turn < count; ++turn) {
+        const std::size_t retired = count - resident_.size();
+        has_moved |=
+            take_turn(count > Dispatcher::kWidestGroup + 1 ? turn - retired : count - 1 - turn);
+    }
+    return has_moved;
+}
+
+bool Worker::take_turn(std::size_t place) {
+    const BlockTurn turn = resident_[place]->run();
+    if (turn == BlockTurn::Finished) retire_block(place);
+    // A block has few pauses, and without them it might have finished before the others began.
+    if (turn == BlockTurn::Paused) spent_ = 0;
+    return turn != BlockTurn::Waits;
 }
 
 void Worker::retire_block(std::size_t place) {
@@ -114,8 +146,8 @@ void Worker::check_budget() {
 void Worker::hang(bool is_deadlock) {
     std::vector<const Block*> blocks;
     for (const std::unique_ptr<Block>& block : resident_) blocks.push_back(block.get());
-    const bool blocks_wait =
-        resident_.size() > 1 && resident_.back()->id().number + 1 < grid_.blocks;
+    std::ranges::sort(blocks, {}, [](const Block* block) { return block->id().number; });
+    const bool blocks_wait = resident_.size() > 1 && dispatcher_->has_more();
     report_hang(*this, blocks, is_deadlock ? HangCause::Deadlock : HangCause::Budget, blocks_wait);
     stop(Stop::Hang);
 }

@@ -5,9 +5,11 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "simulator/machine/execute/dispatcher.hpp"
 #include "simulator/machine/execute/grid.hpp"
 #include "simulator/machine/execute/regions.hpp"
 #include "simulator/machine/findings.hpp"
@@ -23,8 +25,9 @@ struct BlockOutput {
     std::string text;
 };
 
-/// Takes blocks from the grid and runs them. It keeps one in hand, and takes more only while those
-/// that it has are waiting for other blocks, up to as many as the card would hold.
+/// Takes blocks from the grid and runs them, one after another. Blocks that listen to each other
+/// come in groups instead, and take turns. More join those only while all of them wait, up to as
+/// many as the card would hold.
 class Worker {
 public:
     explicit Worker(Grid& grid);
@@ -109,7 +112,11 @@ private:
     struct Stopped {};
 
     void run_blocks();
-    bool admit_block();
+    bool admit_blocks();
+    bool claim_block();
+    void start_block(const Dispatch& dispatch);
+    bool run_round();
+    bool take_turn(std::size_t place);
     void retire_block(std::size_t place);
     void note_idle_round();
     [[noreturn]] void hang(bool is_deadlock);
@@ -123,9 +130,10 @@ private:
     std::vector<std::uint32_t> origins_;
     std::vector<std::unique_ptr<Block>> resident_;
     std::vector<std::unique_ptr<Block>> spare_;
+    std::optional<Dispatcher> dispatcher_;  ///< Only for blocks that listen.
     std::uint64_t next_block_ = 0;  ///< Up to `claimed_end_`, blocks are this thread's to run.
     std::uint64_t claimed_end_ = 0;
-    std::uint64_t spent_ = 0;  ///< Since a block last finished.
+    std::uint64_t spent_ = 0;  ///< Since a block last finished or paused.
     std::uint64_t progress_ = 0;
     std::uint64_t polls_ = 0;
     std::uint64_t idle_rounds_ = 0;

@@ -35,6 +35,20 @@ MISTAKE(no_fence_after_the_counter, race, warning) {
     add_up_last<kFixed><<<32, 32>>>(zeros(32), zeros(1), zeros(1));
 }
 
+template <bool kFixed>
+__global__ void add_up_in_the_last_index(int* parts, int* finished, int* tickets) {
+    parts[blockIdx.x] = blockIdx.x + 1;  // FAULT
+    __threadfence();
+    const int ticket = tickets[blockIdx.x] = atomicAdd(finished, 1);
+    __threadfence();
+    if ((kFixed ? ticket : blockIdx.x) != gridDim.x - 1) return;
+    for (int block = 0; block < gridDim.x; ++block) tickets[blockIdx.x] += parts[block];  // FAULT
+}
+// CURE: blockIdx
+MISTAKE(last_index_taken_for_the_last_to_finish, race, error) {
+    add_up_in_the_last_index<kFixed><<<64, 1>>>(zeros(64), zeros(1), zeros(64));
+}
+
 enum class Fence { None, Block, Device };
 
 template <Fence kAfterTaking>

@@ -1,0 +1,50 @@
+// Blocks that listen to each other get an order that is unkind on every seed, and repeatable.
+#include <gtest/gtest.h>
+
+#include <iterator>
+#include <set>
+#include <sstream>
+
+#include "harness/simulated.hpp"
+#include "simulator/mistakes/verdicts.hpp"
+
+namespace warpschool {
+namespace {
+
+constexpr std::uint64_t kScheduleSeeds = 20;
+
+toolchain::Simulation run_scheduled(const std::vector<std::string>& arguments, std::uint64_t seed) {
+    static const auto program =
+        harness::build({.sources = {"tests/simulator/mistakes/schedules.cu"}});
+    return verdicts::run_on_one_core_and_two(program, arguments, {.seed = seed});
+}
+
+std::vector<int> tickets_of(int blocks, std::uint64_t seed) {
+    std::istringstream out(run_scheduled({"tickets", std::to_string(blocks)}, seed).outcome.out);
+    return {std::istream_iterator<int>(out), {}};
+}
+
+TEST(Schedules, BreakEveryFlawedLookBackAndNoSoundOne) {
+    for (std::uint64_t seed = 0; seed < kScheduleSeeds; ++seed) {
+        const toolchain::Simulation run = run_scheduled({"scans"}, seed);
+        verdicts::expect_silence(run);
+        EXPECT_EQ(run.outcome.out, "10000 10000 ") << "seed " << seed;
+    }
+}
+
+TEST(Schedules, NeverStartWithTheFirstBlockNorEndWithTheLast) {
+    for (std::uint64_t seed = 0; seed < kScheduleSeeds; ++seed) {
+        for (const int blocks : {2, 5, 9, 49, 100}) {
+            const std::vector<int> tickets = tickets_of(blocks, seed);
+            ASSERT_EQ(std::set(tickets.begin(), tickets.end()).size(),
+                      static_cast<std::size_t>(blocks));
+            EXPECT_NE(tickets.front(), 0);
+            EXPECT_NE(tickets.back(), blocks - 1);
+        }
+    }
+}
+
+TEST(Schedules, DifferBetweenSeeds) { EXPECT_NE(tickets_of(100, 1), tickets_of(100, 2)); }
+
+}  // namespace
+}  // namespace warpschool
