@@ -51,6 +51,9 @@ public:
     /// True if the host has waited for it.
     bool is_finished(Point point) const;
 
+    /// True if the host has waited for anything at all since that operation.
+    bool has_waited_since(std::uint32_t operation) const { return last_wait_ > operation; }
+
 private:
     void drop_finished(Clock& clock) const;
 

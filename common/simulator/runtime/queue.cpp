@@ -38,9 +38,10 @@ trace::Operation operation_on(trace::OperationKind kind, const machine::Allocati
 void Queue::record(Event& event, cudaStream_t handle) {
     Stream& stream = runtime_.streams[handle];
     if (runtime_.captures.record(event, stream)) return;
+    event.record = runtime_.recorder.next_operation();
     enqueue(stream.timeline, operation_with(trace::OperationKind::RecordEvent, event), {});
-    if (event.unawaited_at && event.last_work && !stream.timeline.clock.covers(*event.last_work) &&
-        !runtime_.schedule.is_finished(*event.last_work) &&
+    if (event.unawaited_at && is_pending(event.last_work) &&
+        !stream.timeline.clock.covers(*event.last_work) &&
         event.lost.size() < order::Checker::kMostLostRecords) {
         event.lost.push_back({event.clock, *event.unawaited_at, this_call().location()});
     }
@@ -77,13 +78,18 @@ void Queue::synchronise(Event& event) {
 }
 
 void Queue::query(cudaStream_t handle) {
-    runtime_.captures.forbid_waiting(runtime_.streams[handle]);
-    if (!this_call().is_status_dropped()) synchronise(handle);
+    Stream& stream = runtime_.streams[handle];
+    runtime_.captures.forbid_waiting(stream);
+    if (this_call().is_status_dropped()) return;
+    answer_query(stream.last_work, stream.said_not_ready);
+    synchronise(handle);
 }
 
 void Queue::query(Event& event) {
     runtime_.captures.forbid_waiting(event);
-    if (!this_call().is_status_dropped()) synchronise(event);
+    if (this_call().is_status_dropped()) return;
+    answer_query(event.last_work, event.said_not_ready);
+    synchronise(event);
 }
 
 float Queue::elapsed(const Event& start, const Event& end) {
@@ -91,10 +97,11 @@ float Queue::elapsed(const Event& start, const Event& end) {
     require_timed(end);
     order::Clock both = start.clock;
     both.join(end.clock);
-    const auto is_pending = [&](const Event& event) {
-        return event.last_work && !runtime_.schedule.is_finished(*event.last_work);
+    // Even an idle stream takes a moment to reach an event, but no longer than any other wait.
+    const auto is_reached = [&](const Event& event) {
+        return !is_pending(event.last_work) && runtime_.schedule.has_waited_since(event.record);
     };
-    if (is_pending(start) || is_pending(end)) {
+    if (!is_reached(start) || !is_reached(end)) {
         // A GPU would still be at work. A program that asks again gets its answer.
         if (!this_call().is_status_dropped()) {
             host_waits(both, operation_of(trace::OperationKind::Synchronise));
@@ -134,6 +141,16 @@ void Queue::host_waits(const order::Clock& awaited, trace::Operation operation) 
     operation.after = runtime_.schedule.host_waits(awaited, runtime_.recorder.next_operation());
     runtime_.recorder.log(operation);
     catch_up();
+}
+
+bool Queue::is_pending(const std::optional<order::Point>& work) const {
+    return work && !runtime_.schedule.is_finished(*work);
+}
+
+// Never twice in a row, so that a loop that adds work between its queries still ends.
+void Queue::answer_query(const std::optional<order::Point>& last_work, bool& said_not_ready) const {
+    said_not_ready = !said_not_ready && is_pending(last_work);
+    require(!said_not_ready, cudaErrorNotReady);
 }
 
 void Queue::note_awaited(Event& event) {

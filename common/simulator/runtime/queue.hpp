@@ -33,8 +33,9 @@ public:
     void synchronise(Event& event);
     /// @}
 
-    /// @name The host asks whether work is finished. It always is, and the host has then waited
-    /// for it, unless it ignores the answer.
+    /// @name The host asks whether work is finished. Work that it has not waited for is not, the
+    /// first time. When it asks again it is, and the host has then waited, unless it ignores the
+    /// answer.
     /// @{
     void query(cudaStream_t handle);
     void query(Event& event);
@@ -75,6 +76,8 @@ private:
     void call_host(const HostFunction& function, order::Clock clock);
     void note_stop(machine::Stop stop);
     void host_waits(const order::Clock& awaited, trace::Operation operation);
+    bool is_pending(const std::optional<order::Point>& work) const;
+    void answer_query(const std::optional<order::Point>& last_work, bool& said_not_ready) const;
     void note_awaited(Event& event);
     void catch_up();
     void enqueue(order::Timeline& timeline, trace::Operation operation,

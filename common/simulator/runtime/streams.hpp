@@ -34,6 +34,7 @@ struct Stream {
     int priority = kLeastPriority;
     std::optional<order::Point> last_work{};  ///< Its last operation that takes a GPU some time.
     CapturePoint captured{};
+    bool said_not_ready = false;  ///< To the last query.
 
     unsigned flags() const {
         return timeline.role == order::Role::NonBlocking ? cudaStreamNonBlocking
@@ -45,6 +46,8 @@ struct Event {
     std::uint32_t id = 0;
     bool has_timing = true;
     std::optional<std::chrono::steady_clock::time_point> time{};  ///< Set once it is recorded.
+    std::uint32_t record = 0;                                     ///< Its last, in the stream log.
+    bool said_not_ready = false;                                  ///< To the last query.
     order::Clock clock{};
     std::optional<order::Point> last_work{};
     std::optional<CapturePoint> captured{};         ///< Set if it was last recorded in a capture.

@@ -138,6 +138,39 @@ CASE(time_asked_too_soon) {
     cudaEventElapsedTime(&time, start, end);  // error: stream-order
 }
 
+CASE(time_asked_too_soon_in_an_idle_stream) {
+    cudaEvent_t start = new_event();
+    cudaEvent_t end = new_event();
+    float time = 0;
+    MUST(cudaEventRecord(start));
+    first_of(device_array(1));
+    MUST(cudaEventElapsedTime(&time, start, start));
+    MUST(cudaEventRecord(end));
+    cudaEventElapsedTime(&time, start, end);  // error: stream-order
+}
+
+CASE(queries_first_say_not_ready) {
+    cudaStream_t stream = new_stream();
+    cudaEvent_t done = new_event();
+    int* values = managed_array(kCount);
+    MUST(cudaStreamQuery(stream));
+    produce<<<1, kCount, 0, stream>>>(values);
+    MUST(cudaEventRecord(done, stream));
+    MUST(cudaStreamQuery(stream) != cudaErrorNotReady);
+    MUST(cudaEventQuery(done) != cudaErrorNotReady);
+    MUST(cudaGetLastError());
+    while (cudaStreamQuery(stream) == cudaErrorNotReady) produce<<<1, kCount, 0, stream>>>(values);
+    MUST(cudaEventQuery(done));
+    seen = values[0];
+}
+
+CASE(one_query_is_no_wait) {
+    int* values = managed_array(kCount);
+    produce<<<1, kCount>>>(values);  // error: stream-order
+    if (cudaStreamQuery(nullptr) == cudaErrorNotReady) seen = 1;
+    seen = values[0];  // error: stream-order
+}
+
 CASE(time_polled) {
     cudaEvent_t end = new_event();
     float time = 0;
