@@ -23,6 +23,12 @@ constexpr std::uint8_t kEveryPause = 0xFF;
 Dispatcher::Dispatcher(const Grid& grid, std::uint64_t block_bytes)
     : grid_(grid),
       affordable_(std::clamp(kMostGroupBytes / (block_bytes + 1), kUsualGroup, kWidestGroup)),
+      may_lock_(std::ranges::any_of(grid.code.memory_operations,
+                                    [](const MemoryOperation& operation) {
+                                        return operation.is_block_signal &&
+                                               operation.purpose == Purpose::Swap &&
+                                               operation.result_is_used;
+                                    })),
       random_(grid.memory.seed() ^ grid.blocks << 32U) {}
 
 std::vector<Dispatch> Dispatcher::next_group(std::uint64_t waiting) {
@@ -59,15 +65,16 @@ std::uint8_t Dispatcher::choose_pauses() {
     return groups_ == kOvertaking ? 0 : kEveryPause;
 }
 
-// The lowest block never starts first, nor the highest last. std::shuffle differs between
+// Either order of two blocks may hide a fault round a lock, so there the seed has a free choice.
+// Otherwise the lowest block never starts first, nor the highest last. std::shuffle differs between
 // libraries.
 void Dispatcher::shuffle(std::vector<Dispatch>& group) {
     const std::uint64_t lowest = group.front().number;
     const std::uint64_t highest = group.back().number;
-    while (group.front().number == lowest || group.back().number == highest) {
+    do {
         for (std::size_t place = group.size(); place > 1; --place)
             std::swap(group[place - 1], group[random_() % place]);
-    }
+    } while (!may_lock_ && (group.front().number == lowest || group.back().number == highest));
 }
 
 }  // namespace warpschool::machine

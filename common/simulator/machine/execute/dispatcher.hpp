@@ -42,6 +42,7 @@ private:
 
     const Grid& grid_;
     std::uint64_t affordable_;
+    bool may_lock_;
     std::mt19937_64 random_;
     std::uint64_t next_ = 0;
     std::uint64_t groups_ = 0;

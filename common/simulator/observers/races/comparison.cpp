@@ -215,7 +215,11 @@ Hazard Comparison::refine(const Race& race, const Note& old, const Note& note) c
     }
     if (first.strength == machine::Strength::Signal || second.strength == machine::Strength::Signal)
         return Hazard::Unordered;
-    return flags.explain(race.first.thread, old.at, race.second.thread, order);
+    const Hazard cause = flags.explain(race.first.thread, old.at, race.second.thread, order);
+    // With no fence at all nothing was released, and the only clue is that a flag was read.
+    const bool may_lack_fence =
+        race.width() == Width::Blocks && order.has_read_flag() && first.kind != second.kind;
+    return cause == Hazard::Unordered && may_lack_fence ? Hazard::Unfenced : cause;
 }
 
 bool Comparison::is_excused(const Race& race) const {

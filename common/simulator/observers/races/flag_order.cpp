@@ -6,29 +6,28 @@ namespace warpschool::observers {
 
 using machine::Scope;
 
-void FlagOrder::release(std::uint64_t address, ThreadId by, const BlockOrder& order) {
+void FlagOrder::release(std::uint64_t address, ThreadId by, bool is_unlock,
+                        const BlockOrder& order) {
     const Published in_block = order.published(by.thread, Scope::Block);
     if (in_block == Published{}) return;
     Flag& flag =
         flags_.try_emplace(address, Flag{static_cast<std::uint32_t>(flags_.size())}).first->second;
-    is_lock_.resize(flags_.size());
     flag.learnt.observed.join(order.knowledge_of(by.thread));
     flag.learnt.observed.advance(flag.number);
     // What the writer had acquired from other blocks needs no second fence of that scope.
     flag.learnt.acquired.back().join(order.acquired_by(by.thread));
     flag.learnt.acquired.front() = flag.learnt.acquired.back();
-    by_block_[by.block].push_back({by.thread,
+    by_block_[by.block].push_back({static_cast<std::uint16_t>(by.thread),
+                                   is_unlock,
                                    {flag.number, flag.learnt.observed.seen(flag.number)},
                                    in_block,
                                    order.published(by.thread, Scope::Device),
                                    order.gathered(by.thread / machine::kWarpSize)});
 }
 
-void FlagOrder::observe(std::uint64_t address, unsigned thread, bool is_swap, BlockOrder& order) {
+void FlagOrder::observe(std::uint64_t address, unsigned thread, BlockOrder& order) const {
     const auto flag = flags_.find(address);
-    if (flag == flags_.end()) return;
-    if (is_swap) is_lock_[flag->second.number] = true;
-    order.learn(thread, flag->second.learnt);
+    if (flag != flags_.end()) order.learn(thread, flag->second.learnt);
 }
 
 Stamp FlagOrder::latest(std::uint64_t address) const {
@@ -48,7 +47,7 @@ Hazard FlagOrder::judge(ThreadId earlier, Clock at, ThreadId later, const BlockO
             !order.has_seen(later.thread, release.stamp))
             continue;
         if (order.has_acquired(later.thread, release.stamp, Scope::Device)) return Hazard::None;
-        const bool is_lock = is_lock_[release.stamp.flag];
+        const bool is_lock = release.is_unlock;
         const bool has_block_fence = order.has_acquired(later.thread, release.stamp, Scope::Block);
         // The threads of a block share one cache, and a barrier is a fence among them.
         if (is_same_block && (!is_lock || has_block_fence || order.have_all_seen(release.stamp)))
@@ -65,8 +64,7 @@ Hazard FlagOrder::judge(ThreadId earlier, Clock at, ThreadId later, const BlockO
 
 Hazard FlagOrder::explain(ThreadId earlier, Clock at, ThreadId later,
                           const BlockOrder& order) const {
-    const bool is_same_block = earlier.block == later.block;
-    Hazard cause = !is_same_block && order.has_read_flag() ? Hazard::Unfenced : Hazard::Unordered;
+    Hazard cause = Hazard::Unordered;
     for (const Release& release : releases_since(earlier.block, at)) {
         const bool is_published = release.covers(release.in_block, earlier.thread, at);
         if (!order.has_seen(later.thread, release.stamp)) {

@@ -35,10 +35,9 @@ public:
     bool empty() const { return flags_.empty(); }
 
     /// @param address Tells flags apart; for shared memory it must tell the block too.
-    void release(std::uint64_t address, ThreadId by, const BlockOrder& order);
-
-    /// @param is_swap The read is of the kind that takes a lock.
-    void observe(std::uint64_t address, unsigned thread, bool is_swap, BlockOrder& order);
+    /// @param is_unlock The thread had taken the flag with a swap, as one takes a lock.
+    void release(std::uint64_t address, ThreadId by, bool is_unlock, const BlockOrder& order);
+    void observe(std::uint64_t address, unsigned thread, BlockOrder& order) const;
 
     /// The latest release of a flag, with a count of 0 if there was none.
     Stamp latest(std::uint64_t address) const;
@@ -57,7 +56,8 @@ private:
     };
 
     struct Release {
-        unsigned thread = 0;
+        std::uint16_t thread = 0;
+        bool is_unlock = false;
         Stamp stamp;
         Published in_block;
         Published in_grid;
@@ -69,7 +69,6 @@ private:
     std::span<const Release> releases_since(std::uint32_t block, Clock at) const;
 
     std::unordered_map<std::uint64_t, Flag> flags_;
-    std::vector<bool> is_lock_;                                         ///< By a flag's number.
     std::unordered_map<std::uint32_t, std::vector<Release>> by_block_;  ///< Each in order of time.
 };
 

@@ -52,6 +52,7 @@ void RaceChecker::on_block_start(machine::BlockId block) {
     Seat& seat = seats_[block.seat];
     seat.order.reset();
     seat.copies.reset();
+    seat.last_swaps.clear();
     seat.arrays.resize(code_.shared_arrays.size());
     forget_shared(seat);
 }
@@ -228,7 +229,10 @@ void RaceChecker::pass_flags(const machine::Access& access, Seat& seat) {
         access.region->space == ptx::Space::Global)
         seat.order.note_flag_read();
     const bool releases = operation.kind != machine::AccessKind::Load && seat.order.has_fenced();
-    if (!releases && (!observes || flags_.empty())) return;
+    const bool swaps = observes && operation.purpose == Purpose::Swap;
+    if (!releases && !swaps && (!observes || flags_.empty())) return;
+    seat.last_swaps.resize(
+        std::max<std::size_t>(seat.last_swaps.size(), (access.warp + 1) * machine::kWarpSize));
     // A library that polls in the old way has seen to its caches in its own way.
     const bool acquires =
         operation.acquires || (operation.declared == machine::Strength::Volatile &&
@@ -237,10 +241,11 @@ void RaceChecker::pass_flags(const machine::Access& access, Seat& seat) {
         const std::uint64_t flag = flag_of(access, lane);
         const ThreadId thread{static_cast<std::uint32_t>(access.block.number),
                               access.warp * machine::kWarpSize + lane};
-        if (observes)
-            flags_.observe(flag, thread.thread, operation.purpose == Purpose::Swap, seat.order);
+        std::uint64_t& last_swap = seat.last_swaps[thread.thread];
+        if (observes) flags_.observe(flag, thread.thread, seat.order);
         if (observes && acquires) seat.order.acquire(thread.thread, operation.scope);
-        if (releases) flags_.release(flag, thread, seat.order);
+        if (releases) flags_.release(flag, thread, last_swap == flag, seat.order);
+        if (swaps) last_swap = flag;
     }
 }
 

@@ -37,6 +37,7 @@ private:
     struct Seat {
         BlockOrder order;
         PendingCopies copies;
+        std::vector<std::uint64_t> last_swaps;  ///< The flag of each thread, or 0.
         std::vector<SharedArrayState> arrays;
         std::vector<History> histories;
         std::vector<std::uint32_t> used_histories;

@@ -66,6 +66,21 @@ MISTAKE(no_fence_after_the_lock, race, warning) {
     store_under_lock<kFixed ? Fence::Device : Fence::None><<<3, 1>>>(zeros(1), zeros(1));
 }
 
+__global__ void poll_by_exchange(volatile int* message, int* ready, int* out) {
+    if (blockIdx.x == 0) {
+        *message = 42;
+        __threadfence();
+        atomicExch(ready, 1);
+        return;
+    }
+    while (atomicExch(ready, 0) == 0) {
+    }
+    *out = *message;
+}
+INNOCENT(flag_that_is_polled_by_exchange_is_no_lock) {
+    poll_by_exchange<<<2, 1>>>(zeros(1), zeros(1), zeros(1));
+}
+
 template <bool kFixed>
 __global__ void add_under_narrow_lock(int* mutex, int* total) {
     while (atomicCAS(mutex, 0, 1) != 0) {
