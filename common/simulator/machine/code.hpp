@@ -189,7 +189,8 @@ struct Code {
     std::vector<SharedArray> shared_arrays;
     std::uint32_t register_bytes = 0;
     std::uint32_t static_shared_bytes = 0;
-    std::uint32_t stack_bytes = 0;  ///< For each thread.
+    std::uint32_t stack_bytes = 0;  ///< For each thread: one frame of each function.
+    bool has_recursion = false;
     /// Its blocks can legally affect each other, so their order matters.
     bool communicates = false;
     /// They also use what an atomic or a poll tells them of each other.

@@ -11,9 +11,6 @@
 namespace warpschool::machine {
 namespace {
 
-// Frames here are not the chip's, so recursion gets far more than CUDA's default of 1 KB.
-constexpr std::uint32_t kRecursionBytes = 32768;
-
 // Dynamic shared memory starts at a multiple of this; wider alignments are met by padding.
 constexpr std::uint32_t kDynamicAlignment = 128;
 
@@ -199,14 +196,12 @@ void KernelDecoder::place_dynamic_shared() {
 }
 
 void KernelDecoder::size_stack() {
-    std::uint32_t recursive_bytes = 0;
     for (std::uint32_t index = 0; index < code_.routines.size(); ++index) {
         Routine& routine = code_.routines[index];
         routine.is_recursive = calls(code_.routines, index, index);
-        if (routine.is_recursive) recursive_bytes = kRecursionBytes;
+        code_.has_recursion |= routine.is_recursive;
         code_.stack_bytes += routine.frame_bytes;
     }
-    code_.stack_bytes += recursive_bytes;
 }
 
 bool KernelDecoder::is_library(const std::string& file) {

@@ -18,7 +18,7 @@ Block::Block(Worker& worker, unsigned seat)
     : worker_(worker),
       id_{0, seat},
       shared_(worker.regions().shared_bytes(), worker.grid().memory.seed() + 1),
-      stacks_(std::uint64_t{worker.code().stack_bytes} * worker.grid().threads_per_block,
+      stacks_(worker.grid().stack_bytes() * worker.grid().threads_per_block,
               worker.grid().memory.seed() + 2),
       barriers_(*this) {
     shared_.make_private();

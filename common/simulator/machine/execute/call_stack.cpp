@@ -10,13 +10,11 @@
 namespace warpschool::machine {
 namespace {
 
-// Functions with no frame use no stack here, but their calls must have a limit too.
-constexpr std::size_t kDeepestCall = 4096;
-
+// What a call takes on a GPU, even of a function that has no frame here.
 constexpr std::uint32_t kReturnAddressBytes = 8;
 
 std::uint64_t stack_start(const Warp& warp, unsigned lane) {
-    return std::uint64_t{warp.index() * kWarpSize + lane} * warp.worker().code().stack_bytes;
+    return std::uint64_t{warp.index() * kWarpSize + lane} * warp.worker().grid().stack_bytes();
 }
 
 void copy_ranges(Storage& stacks, std::uint64_t to_frame, const std::vector<FrameRange>& to,
@@ -84,14 +82,15 @@ void CallStack::enter(Warp& warp, const Instruction& call, std::uint32_t callee,
     const Routine& to = code.routines[callee];
     Storage& stacks = warp.block().stacks();
     stacks_.resize(kWarpSize);
+    const std::uint64_t stack_bytes = warp.worker().grid().stack_bytes();
     Descent fullest;
     for (const unsigned lane : EachLane(lanes)) {
         LaneStack& stack = stacks_[lane];
         const std::uint64_t caller_frame = frame_offset(warp, from, lane);
         const std::uint64_t frame = caller_frame + from.frame_bytes;
         const std::uint64_t address = frame - stack_start(warp, lane);
-        if (address + to.frame_bytes > code.stack_bytes ||
-            stack.activations.size() == kDeepestCall) {
+        if (address + to.frame_bytes > stack_bytes ||
+            stack.activations.size() == stack_bytes / kReturnAddressBytes + code.routines.size()) {
             overflow_stack(warp, call, lane, stack.activations.size());
         }
         const std::uint32_t least_bytes =

@@ -2,6 +2,7 @@
 /// The state of a launch that is not one host thread's own.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <vector>
@@ -27,6 +28,15 @@ struct Grid {
     UndoLog undo{};
     std::atomic<std::uint64_t> next_block{0};
     std::atomic<bool> is_abandoned{false};
+
+    /// For each thread. Frames here are not the chip's, so recursion gets far more than its limit.
+    std::uint64_t stack_bytes() const {
+        constexpr std::uint64_t kLeastForRecursion = 32768;
+        constexpr std::uint64_t kMostForRecursion = 1U << 20U;
+        if (!code.has_recursion) return code.stack_bytes;
+        return code.stack_bytes + std::clamp(round_up(config.stack_bytes, 1024) * 4,
+                                             kLeastForRecursion, kMostForRecursion);
+    }
 };
 
 }  // namespace warpschool::machine

@@ -20,7 +20,7 @@ Regions::Regions(Grid& grid) : grid_(grid), parameter_storage_(grid.config.param
     const std::vector<std::byte>& parameters = grid.config.parameters;
     if (!parameters.empty()) parameter_storage_.write(0, parameters.data(), parameters.size());
     parameters_ = &add({ptx::Space::Param, 0, window_of(ptx::Space::Param), parameters.size()});
-    stacks_ = &add({ptx::Space::Local, 0, window_of(ptx::Space::Local), code.stack_bytes});
+    stacks_ = &add({ptx::Space::Local, 0, window_of(ptx::Space::Local), grid.stack_bytes()});
 
     for (const MemoryOperation& operation : code.memory_operations) {
         Provenance& provenance = provenances_.emplace_back();

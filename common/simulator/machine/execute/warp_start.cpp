@@ -105,8 +105,7 @@ void Warp::start(Observer* follower) {
     const Code& code = worker_.code();
     if (code.routines[0].frame_bytes == 0) return;
     for (unsigned thread = first_thread; thread < first_thread + lanes; ++thread) {
-        block_.stacks().erase(std::uint64_t{thread} * code.stack_bytes,
-                              code.routines[0].frame_bytes);
+        block_.stacks().erase(thread * worker_.grid().stack_bytes(), code.routines[0].frame_bytes);
     }
 }
 

@@ -180,4 +180,9 @@ MISTAKE(recursion_outgrows_the_stack, launch, error) {
     recurse<<<2, 32>>>(counting(64));
 }
 
+INNOCENT(deep_recursion_under_a_raised_limit) {
+    CHECK(cudaDeviceSetLimit(cudaLimitStackSize, 100000));
+    recurse<<<1, 2>>>(DeviceArray<int>(2, 600));
+}
+
 INNOCENT(shallow_recursion) { recurse<<<1, 6>>>(counting(6)); }
