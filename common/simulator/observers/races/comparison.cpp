@@ -17,13 +17,13 @@ bool wipes_out(const machine::MemoryOperation& store, const machine::MemoryOpera
            atomic.kind == machine::AccessKind::Atomic && !atomic.result_is_used;
 }
 
+}  // namespace
+
 bool is_in_library(const machine::Code& code, const machine::MemoryOperation& operation) {
     const machine::Site& site = code.sites[code.details[operation.instruction].site];
     // Code with no line numbers may be anyone's.
     return site.in_library && site.location.line != 0;
 }
-
-}  // namespace
 
 void Comparison::add(History& history, Note note) const {
     if (access.operation->kind != machine::AccessKind::Store) {

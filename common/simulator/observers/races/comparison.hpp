@@ -7,6 +7,9 @@
 
 namespace warpschool::observers {
 
+/// True if no line of the user's is behind an access. Two such accesses are never reported.
+bool is_in_library(const machine::Code& code, const machine::MemoryOperation& operation);
+
 /// One access, at one of its sectors.
 struct Comparison {
     const machine::Code& code;

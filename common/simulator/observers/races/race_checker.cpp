@@ -1,5 +1,6 @@
 #include "simulator/observers/races/race_checker.hpp"
 
+#include <algorithm>
 #include <thread>
 #include <utility>
 
@@ -46,6 +47,14 @@ std::uint64_t flag_of(const machine::Access& access, unsigned lane) {
 RaceChecker::RaceChecker(const machine::Code& code, machine::Findings& findings,
                          GlobalHistories& histories, bool is_alone)
     : code_(code), log_(code, findings), global_(histories), is_alone_(is_alone) {}
+
+bool RaceChecker::watches_memory() const {
+    return std::ranges::any_of(
+        code_.memory_operations, [&](const machine::MemoryOperation& operation) {
+            return operation.space != ptx::Space::Local && operation.space != ptx::Space::Param &&
+                   !is_in_library(code_, operation);
+        });
+}
 
 void RaceChecker::on_block_start(machine::BlockId block) {
     if (block.seat >= seats_.size()) seats_.resize(block.seat + 1);

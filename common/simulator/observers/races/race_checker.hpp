@@ -21,6 +21,8 @@ public:
     RaceChecker(const machine::Code& code, machine::Findings& findings, GlobalHistories& histories,
                 bool is_alone);
 
+    /// False for a kernel that is wholly a library's, as it could report nothing there.
+    bool watches_memory() const override;
     void on_block_start(machine::BlockId block) override;
     void on_access(const machine::Access& access) override;
     void on_sync(const machine::Sync& sync) override;
