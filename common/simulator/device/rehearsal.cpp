@@ -8,6 +8,7 @@
 #include "simulator/device/device.hpp"
 #include "simulator/machine/grid_run.hpp"
 #include "simulator/machine/memory/mirror.hpp"
+#include "simulator/observers/usage/usage_report.hpp"
 
 namespace warpschool::device {
 namespace {
@@ -106,6 +107,10 @@ public:
                     {region.allocation, offset, bytes, access.instruction->index});
             }
         });
+    }
+
+    std::string_view advise_on_unwritten(const machine::Access& access) const override {
+        return observers::advice_for_unwritten(access.region->space, false);
     }
 
     // No copy to the host will come to judge what a block has left, so it is judged here.

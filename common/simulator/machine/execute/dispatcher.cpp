@@ -29,7 +29,8 @@ Dispatcher::Dispatcher(const Grid& grid, std::uint64_t block_bytes)
                                                operation.purpose == Purpose::Swap &&
                                                operation.result_is_used;
                                     })),
-      random_(grid.memory.seed() ^ grid.blocks << 32U) {}
+      random_(grid.memory.seed() ^ grid.blocks << 32U),
+      next_(grid.next_block) {}
 
 std::vector<Dispatch> Dispatcher::next_group(std::uint64_t waiting) {
     std::vector<Dispatch> group(choose_size(waiting));

@@ -44,7 +44,7 @@ private:
     std::uint64_t affordable_;
     bool may_lock_;
     std::mt19937_64 random_;
-    std::uint64_t next_ = 0;
+    std::uint64_t next_;
     std::uint64_t groups_ = 0;
 };
 

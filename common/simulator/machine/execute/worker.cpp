@@ -23,15 +23,15 @@ Worker::Worker(Grid& grid)
     : grid_(grid),
       findings_(grid.code, grid.config, grid.workers == 1),
       regions_(grid),
-      tallies_(grid.code.instructions.size() + 1) {
-    if (!grid.code.listens) return;
-    const std::uint64_t warps = round_up(grid.threads_per_block, kWarpSize) / kWarpSize;
-    dispatcher_.emplace(grid, warps * grid.code.register_bytes + regions_.shared_bytes());
-}
+      tallies_(grid.code.instructions.size() + 1) {}
 
 Worker::~Worker() = default;
 
 void Worker::run() {
+    if (code().listens) {
+        const std::uint64_t warps = round_up(grid_.threads_per_block, kWarpSize) / kWarpSize;
+        dispatcher_.emplace(grid_, warps * code().register_bytes + regions_.shared_bytes());
+    }
     try {
         run_blocks();
     } catch (const Stopped&) {
