@@ -12,6 +12,9 @@ namespace {
 // A block that has polled memory for this many instructions lets other blocks run.
 constexpr std::uint64_t kBlockTurn = 100'000;
 
+// So does one that has come back this often to the same places in global memory.
+constexpr std::uint64_t kLapsToYield = 4;
+
 }  // namespace
 
 Block::Block(Worker& worker, unsigned seat)
@@ -30,6 +33,8 @@ Block::Block(Worker& worker, unsigned seat)
 
 void Block::start(const Dispatch& dispatch) {
     plan_ = dispatch;
+    unbilled_ = 0;
+    has_polled_long_ = false;
     id_.number = dispatch.number;
     index_ = coordinates_of(dispatch.number, worker_.grid().config.grid);
     shared_.erase(0, shared_.size());
@@ -45,6 +50,8 @@ void Block::start(const Dispatch& dispatch) {
 BlockTurn Block::run() {
     const std::uint64_t spent_before = worker_.spent();
     const std::uint64_t polls_before = worker_.polls();
+    worker_.charge(std::exchange(unbilled_, 0));
+    looks_ = {};
     while (true) {
         const std::uint64_t progress_before = worker_.progress();
         bool any_ran = false;
@@ -64,7 +71,14 @@ BlockTurn Block::run() {
         const bool is_stalled = all_spin && worker_.progress() == progress_before;
         const bool has_polled_long =
             worker_.polls() != polls_before && worker_.spent() - spent_before > kBlockTurn;
+        has_polled_long_ |= has_polled_long;
         if (is_stalled || has_polled_long) return BlockTurn::Waits;
+        if (looks_.laps() < kLapsToYield) continue;
+        if (has_polled_long_) return BlockTurn::Waits;
+        // It may only be slow. Blocks that take turns so must not use up the budget between them.
+        unbilled_ = worker_.spent() - spent_before;
+        worker_.refund(unbilled_);
+        return BlockTurn::Yields;
     }
 }
 

@@ -6,6 +6,7 @@
 #include <deque>
 
 #include "simulator/machine/execute/barriers.hpp"
+#include "simulator/machine/execute/cycle_finder.hpp"
 #include "simulator/machine/execute/dispatcher.hpp"
 #include "simulator/machine/execute/warp.hpp"
 #include "simulator/machine/execute/worker.hpp"
@@ -17,6 +18,7 @@ namespace warpschool::machine {
 enum class BlockTurn : std::uint8_t {
     Finished,
     Paused,  ///< It could go on.
+    Yields,  ///< It is busy, but keeps looking at the same places, and may be waiting.
     Waits,   ///< For other blocks.
 };
 
@@ -33,6 +35,9 @@ public:
 
     /// A warp signals to other blocks, or listens to them. @return true if that ends the turn.
     bool pauses_after(const MemoryOperation& signal);
+
+    /// A warp reads global memory that another block may change, and changes nothing.
+    void note_look(unsigned warp, std::uint64_t address) { looks_.add(address * kWarpSize + warp); }
 
     Worker& worker() const { return worker_; }
     BlockId id() const { return id_; }
@@ -68,6 +73,9 @@ private:
     std::uint32_t live_warps_ = 0;
     Dispatch plan_;  ///< Less the pauses that are past.
     bool is_pausing_ = false;
+    CycleFinder looks_;           ///< In this turn.
+    std::uint64_t unbilled_ = 0;  ///< What it spent in the turns that it yielded.
+    bool has_polled_long_ = false;
 };
 
 }  // namespace warpschool::machine

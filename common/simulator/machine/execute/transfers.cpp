@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "simulator/machine/execute/block.hpp"
 #include "simulator/machine/execute/locator.hpp"
 #include "simulator/machine/execute/warp.hpp"
 #include "simulator/machine/execute/worker.hpp"
@@ -131,6 +132,7 @@ void load(Warp& warp, const Instruction& instruction, const MemoryOperation& ope
         if (!is_all_written(access)) load_unwritten(warp, access);
         if (operation.strength == Strength::Signal)
             warp.note_poll({instruction.index, access.address}, access.lanes);
+        if (operation.is_block_signal) warp.block().note_look(warp.index(), access.address);
         missed &= ~access.lanes;
     }
     for (unsigned element = 0; missed != 0 && element < elements; ++element) {

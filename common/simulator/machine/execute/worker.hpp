@@ -76,6 +76,7 @@ public:
 
     /// Uses up some of the budget.
     void charge(std::uint64_t instructions) { spent_ += instructions; }
+    void refund(std::uint64_t instructions) { spent_ -= instructions; }
     std::uint64_t spent() const { return spent_; }
 
     /// Ends the launch if the budget is used up, or if another thread has given it up.

@@ -138,6 +138,7 @@ void update_memory(const Instruction& instruction, Registers registers, LaneMask
             warp.worker().note_progress();
         } else if (operation.result_is_used) {
             warp.note_poll({instruction.index, access.address}, access.lanes);
+            if (operation.is_block_signal) warp.block().note_look(warp.index(), access.address);
         }
     }
     registers.commit(instruction.operand[1], olds, lanes);

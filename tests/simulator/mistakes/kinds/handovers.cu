@@ -269,3 +269,30 @@ __global__ void search_until_found(const int* values, volatile int* found) {
     if (values[global_thread()] == 70) *found = 1;
 }
 INNOCENT(volatile_flag_ends_a_search) { search_until_found<<<4, 64>>>(counting(256), zeros(1)); }
+
+// What is read goes through shared memory, so nothing shows that the load is a poll.
+__global__ void wait_as_a_block(int* flags, int* sums, int step) {
+    __shared__ int is_ready;
+    const int other = blockIdx.x + step;
+    if (other >= 0 && other < gridDim.x) {
+        do {
+            __syncthreads();
+            if (threadIdx.x == 0) {
+                is_ready = step < 0 ? *static_cast<volatile int*>(&flags[other])
+                                    : atomicAdd(&flags[other], 0);
+            }
+            __syncthreads();
+        } while (is_ready == 0);
+        __threadfence();
+        if (threadIdx.x == 0) sums[blockIdx.x] = sums[other] + 1;
+    }
+    __threadfence();
+    if (threadIdx.x == 0) atomicExch(&flags[blockIdx.x], 1);
+}
+INNOCENT(whole_blocks_wait_for_their_neighbours) {
+    for (const int step : {-1, 1}) {
+        const DeviceArray<int> sums = zeros(60);
+        wait_as_a_block<<<60, 64>>>(zeros(60), sums, step);
+        confirm(sums.read()[step < 0 ? 59 : 0] == 59, "the chain is whole");
+    }
+}
