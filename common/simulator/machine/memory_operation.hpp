@@ -35,6 +35,7 @@ enum class Purpose : std::uint8_t {
     Data,
     Peek,            ///< A plain load that decides a branch, ahead of an atomic on the same array.
     Guess,           ///< The load that starts a compare-and-swap loop.
+    Wait,            ///< An atomic or volatile load whose value can end a loop.
     Swap,            ///< An exchange or a compare-and-swap, as takes a lock.
     Fragment,        ///< Part of a tensor core's matrix.
     BarrierArrival,  ///< At a barrier in memory.

@@ -104,29 +104,30 @@ void Counting::on_access(const machine::Access& access) {
         const std::uint64_t halves = access.bytes == 16 ? 2 : 1;
         counters.constant_requests += requests * halves;
         counters.constant_addresses += count_addresses(access) * halves;
-    } else if (!operation.is_block_signal || !repeats_poll(access)) {
+    } else if (!code_.listens || !continues_wait(access)) {
         count_global(access, requests, counters, worst_[site]);
     }
 }
 
-// How often a waiting warp looks again is the schedule's doing, and must not cost an answer marks.
-bool Counting::repeats_poll(const machine::Access& access) {
-    const machine::MemoryOperation& operation = *access.operation;
-    if (operation.kind != AccessKind::Load || !operation.observes() ||
-        operation.declared == machine::Strength::Plain)
-        return false;
+// How often a waiting warp looks again, and how far back it has to look, is the schedule's doing.
+// It must not cost an answer marks.
+bool Counting::continues_wait(const machine::Access& access) {
     if (access.block.seat >= polls_.size()) polls_.resize(access.block.seat + 1);
     std::vector<Poll>& by_warp = polls_[access.block.seat];
     if (access.warp >= by_warp.size()) by_warp.resize(access.warp + 1);
     Poll& last = by_warp[access.warp];
-    if (last.operation != &operation || last.block != access.block.number)
-        last = {&operation, access.block.number};
+    const machine::MemoryOperation& operation = *access.operation;
+    const bool was_open = last.is_open && last.block == access.block.number;
+    last.is_open = operation.kind == AccessKind::Load &&
+                   operation.declared != machine::Strength::Plain && access.region->may_be_written;
+    if (!last.is_open) return false;
+    last.block = access.block.number;
     bool repeats = true;
     for (const unsigned lane : machine::EachLane(access.lanes)) {
         const std::uint64_t address = access.address + access.delta[lane];
         repeats &= std::exchange(last.addresses[lane], address) == address;
     }
-    return repeats;
+    return was_open && (repeats || operation.purpose == machine::Purpose::Wait);
 }
 
 void Counting::on_finish(std::span<const machine::Tally> tallies) {

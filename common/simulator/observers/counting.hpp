@@ -26,14 +26,14 @@ public:
     void describe(trace::Launch& launch) const;
 
 private:
-    /// A warp's last poll of global memory.
+    /// The atomic and volatile loads of a warp since it last did anything else in global memory.
     struct Poll {
-        const machine::MemoryOperation* operation = nullptr;
+        bool is_open = false;
         std::uint64_t block = 0;
-        machine::Lanes<std::uint64_t> addresses{};
+        machine::Lanes<std::uint64_t> addresses{};  ///< The latest.
     };
 
-    bool repeats_poll(const machine::Access& access);
+    bool continues_wait(const machine::Access& access);
 
     const machine::Code& code_;
     std::vector<trace::Counters> by_site_;

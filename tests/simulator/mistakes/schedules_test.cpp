@@ -32,6 +32,12 @@ TEST(Schedules, BreakEveryFlawedLookBackAndNoSoundOne) {
     }
 }
 
+TEST(Schedules, AWaitCountsAsOneLoad) {
+    const toolchain::Simulation run = run_scheduled({"scans"}, 1);
+    // Of the 300 tiles of the sound scan, the first has nothing to wait for.
+    EXPECT_EQ(run.trace.launches.at(0).counters.global_load_requests, 299U);
+}
+
 TEST(Schedules, NeverStartWithTheFirstBlockNorEndWithTheLast) {
     for (std::uint64_t seed = 0; seed < kScheduleSeeds; ++seed) {
         for (const int blocks : {2, 5, 9, 49, 100}) {

@@ -124,6 +124,8 @@ void classify_load(const Code& code, MemoryOperation& load, const PerRegister<un
     };
     if (load.declared == Strength::Plain && is_followed_by(code, load, is_atomic))
         load.purpose = Purpose::Peek;
+    if (load.declared != Strength::Plain && load.purpose == Purpose::Data && (use & kEndsLoop) != 0)
+        load.purpose = Purpose::Wait;
     const bool polls = load.declared == Strength::Volatile &&
                        ((use & kEndsLoop) != 0 ||
                         (may_be_global(code, load) && !is_volatile_update(code, load, use)));
