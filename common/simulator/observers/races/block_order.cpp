@@ -96,11 +96,10 @@ void BlockOrder::release(unsigned warp, machine::LaneMask lanes, machine::Scope 
 }
 
 void BlockOrder::acquire(unsigned thread, machine::Scope scope) {
-    const Knowledge all = knowledge_of(thread);
-    if (all.empty()) return;
+    if (thread >= threads_.size() && common_.observed.empty()) return;
     Learnt& own = thread_state(thread).learnt;
-    own.observed = all;
-    std::fill_n(own.acquired.begin(), static_cast<std::size_t>(scope) + 1, all);
+    own.observed.join(common_.observed);
+    std::fill_n(own.acquired.begin(), static_cast<std::size_t>(scope) + 1, own.observed);
 }
 
 Published BlockOrder::gathered(unsigned warp) const {

@@ -10,12 +10,21 @@ std::uint32_t Knowledge::seen(std::uint32_t flag) const {
     return found != seen_->end() && found->first == flag ? found->second : 0;
 }
 
-void Knowledge::join(const Knowledge& other) {
-    if (other.empty() || other.seen_ == seen_) return;
-    if (empty()) {
+void Knowledge::merge(const Knowledge& other) {
+    // Mostly one of the two knows all that the other does, and then nothing need be allocated.
+    const auto includes = [](const Counts& larger, const Counts& smaller) {
+        auto next = larger.begin();
+        for (const auto& [flag, count] : smaller) {
+            while (next != larger.end() && next->first < flag) ++next;
+            if (next == larger.end() || next->first != flag || next->second < count) return false;
+        }
+        return true;
+    };
+    if (empty() || includes(*other.seen_, *seen_)) {
         seen_ = other.seen_;
         return;
     }
+    if (includes(*seen_, *other.seen_)) return;
     Counts joined;
     joined.reserve(std::max(seen_->size(), other.seen_->size()));
     auto ours = seen_->begin();
@@ -25,11 +34,7 @@ void Knowledge::join(const Knowledge& other) {
         joined.emplace_back(flag, is_common ? std::max(count, (ours++)->second) : count);
     }
     joined.insert(joined.end(), ours, seen_->end());
-    if (joined == *other.seen_) {
-        seen_ = other.seen_;
-    } else if (joined != *seen_) {
-        seen_ = std::make_shared<const Counts>(std::move(joined));
-    }
+    seen_ = std::make_shared<const Counts>(std::move(joined));
 }
 
 void Knowledge::advance(std::uint32_t flag) {

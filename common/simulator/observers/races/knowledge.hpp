@@ -28,13 +28,17 @@ public:
     bool has(Stamp release) const { return seen(release.flag) >= release.count; }
 
     /// Learns all that another knows.
-    void join(const Knowledge& other);
+    void join(const Knowledge& other) {
+        if (!other.empty() && other.seen_ != seen_) merge(other);
+    }
 
     /// Learns of one more release of a flag.
     void advance(std::uint32_t flag);
 
 private:
     using Counts = std::vector<std::pair<std::uint32_t, std::uint32_t>>;  ///< Sorted by flag.
+
+    void merge(const Knowledge& other);
 
     std::shared_ptr<const Counts> seen_;
 };
