@@ -213,6 +213,9 @@ void Intake::explain_missing(const Contents& contents, Version& version) const {
     std::set<std::string> used;
     for (const AnswerGrade& answer : version.answers)
         used.insert(answer.candidates.begin(), answer.candidates.end());
+    for (const Note& note : version.repairs) {
+        if (note.text.starts_with(kPassedOver)) used.insert(note.file);
+    }
     const bool is_course = std::ranges::any_of(
         contents.files, [](const Entry& file) { return last_part(file.path) == "course.toml"; });
     const bool any_file_may_do = !is_course && !version.has_work();

@@ -89,6 +89,15 @@ TEST_F(HandinsTest, InACopyOfTheCourseOnlyTheStudentsWorkCounts) {
     EXPECT_EQ(students.at("idle").status(), GradeStatus::Held);
 }
 
+TEST_F(HandinsTest, StartersThatDifferInCommentsAreNothingToChooseBetween) {
+    const std::string starter = support::read_file(grading_.settings.exercises[0].exercise.starter);
+    write("a/vector_add.cu", "// My name\n" + starter);
+    write("a/build/vector_add.cu", starter);
+    const AnswerGrade answer = take_all().at("a").answers[0];
+    EXPECT_EQ(answer.status, GradeStatus::Graded);
+    EXPECT_TRUE(answer.is_untouched);
+}
+
 TEST_F(HandinsTest, BringsTheStudentsOwnHeaders) {
     write("a/src/vector_add.cu", "#include \"..\\inc\\Util.cuh\"\n#include \"../../b/secret.h\"\n");
     write("a/inc/util-1.cuh", "#include \"more.h\"\r\n");

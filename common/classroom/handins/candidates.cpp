@@ -140,7 +140,7 @@ std::vector<Candidate> CandidateFinder::gather(const Contents& contents, Reach r
         });
         if (twin != candidates.end()) {
             twin->lies_with_lesson = twin->lies_with_lesson || candidate.lies_with_lesson;
-            twin->repairs.push_back({file.path, "passed over: it is the same as " + twin->path});
+            twin->repairs.push_back({file.path, kPassedOver + ("it is the same as " + twin->path)});
             continue;
         }
         // An archive can hold one path twice, and Canvas one name.
@@ -155,14 +155,15 @@ std::vector<Candidate> CandidateFinder::gather(const Contents& contents, Reach r
 }
 
 void CandidateFinder::drop_lesser(std::vector<Candidate>& candidates) const {
-    const auto drop = [&candidates](const char* reason, const auto& is_lesser) {
-        const auto lesser =
+    if (candidates.empty()) return;
+    // If all are lesser, one of them stays.
+    const auto drop = [&candidates](const std::string& reason, const auto& is_lesser) {
+        auto lesser =
             std::stable_partition(candidates.begin(), candidates.end(),
                                   [&](const Candidate& each) { return !is_lesser(each); });
-        if (lesser == candidates.begin()) return;
+        if (lesser == candidates.begin()) ++lesser;
         for (auto each = lesser; each != candidates.end(); ++each)
-            candidates.front().repairs.push_back(
-                {each->path, std::string("passed over: ") + reason});
+            candidates.front().repairs.push_back({each->path, kPassedOver + reason});
         candidates.erase(lesser, candidates.end());
     };
     drop("it is the starter, or has no code",

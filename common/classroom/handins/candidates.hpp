@@ -11,6 +11,9 @@
 
 namespace warpschool::classroom {
 
+/// Begins the note on a file that was read, and is not the answer.
+inline constexpr const char* kPassedOver = "passed over: ";
+
 /// Whether the files that are found by looking further count.
 enum class Reach { Near, Far };
 
