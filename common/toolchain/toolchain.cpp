@@ -1,5 +1,7 @@
 #include "toolchain/toolchain.hpp"
 
+#include <map>
+
 #include "simulator/trace/control.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -10,6 +12,29 @@ namespace warpschool::toolchain {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Adds what was found in the program's other processes, in an order that their names do not sway.
+void add_findings_of_others(const fs::path& folder, std::vector<trace::Finding>& findings) {
+    std::multimap<std::string, trace::Finding> others;
+    for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
+        for (trace::Finding& finding : trace::read_trace(file.path()).findings) {
+            finding.conflict.operations.clear();  // They are entries of another stream log.
+            finding.conflict.logged = 0;
+            others.emplace(trace::identity_of(finding), finding);
+        }
+    }
+    std::map<std::string, std::size_t> places;
+    for (std::size_t place = 0; place < findings.size(); ++place)
+        places.emplace(trace::identity_of(findings[place]), place);
+    for (auto& [identity, finding] : others) {
+        const auto [entry, is_new] = places.try_emplace(identity, findings.size());
+        if (is_new) {
+            findings.push_back(std::move(finding));
+        } else {
+            findings[entry->second].count += finding.count;
+        }
+    }
+}
 
 /// The loader splits its paths at spaces and colons, and expands dollars. A folder with any of
 /// those is reached through a link in `scratch`.
@@ -80,8 +105,12 @@ support::Command Toolchain::on_simulator(support::Command command, const Simulat
 Simulation Toolchain::simulate(support::Command command, const SimulatorOptions& options) const {
     const support::TemporaryFolder scratch;
     const fs::path trace_file = scratch.path() / "trace";
+    const fs::path others = trace_file.string() + trace::kOtherTracesEnding;
+    fs::create_directory(others);
     support::Outcome outcome = runner_->run(on_simulator(std::move(command), options, trace_file));
-    return {std::move(outcome), trace::read_trace(trace_file)};
+    trace::Trace trace = trace::read_trace(trace_file);
+    add_findings_of_others(others, trace.findings);
+    return {std::move(outcome), std::move(trace)};
 }
 
 }  // namespace warpschool::toolchain

@@ -7,7 +7,11 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <filesystem>
+
+#include "simulator/trace/control.hpp"
 
 namespace warpschool::runtime {
 namespace {
@@ -19,6 +23,27 @@ namespace {
 
 std::string place_of(const trace::Location& location) {
     return location.line == 0 ? "warpschool" : fmt::format("{}:{}", location.file, location.line);
+}
+
+/// A new, open file among the traces of the program's other processes.
+struct OtherTrace {
+    explicit OtherTrace(const std::string& trace_file)
+        : name(trace_file + trace::kOtherTracesEnding + "/XXXXXX"),
+          descriptor(trace_file.empty() ? -1 : mkostemp(name.data(), O_CLOEXEC)) {}
+
+    std::string name;
+    int descriptor;  ///< Negative if nobody collects such traces.
+};
+
+/// Saves the trace of a process that has ended, before this one writes over it.
+void set_aside(const std::string& file) {
+    const OtherTrace other(file);
+    if (other.descriptor < 0) return;
+    close(other.descriptor);
+    std::error_code error;
+    std::filesystem::copy_file(file, other.name, std::filesystem::copy_options::overwrite_existing,
+                               error);
+    if (error) give_up_on_trace(other.name);
 }
 
 }  // namespace
@@ -34,9 +59,10 @@ Recorder::Recorder(const Settings& settings, const machine::Memory& memory)
         return;
     }
     // Some file systems write a file out when it is closed if it was ever truncated.
-    if (lseek(descriptor, 0, SEEK_END) > 0 &&
-        (ftruncate(descriptor, 0) != 0 || lseek(descriptor, 0, SEEK_SET) != 0)) {
-        give_up_on_trace(file_);
+    if (lseek(descriptor, 0, SEEK_END) > 0) {
+        set_aside(file_);
+        if (ftruncate(descriptor, 0) != 0 || lseek(descriptor, 0, SEEK_SET) != 0)
+            give_up_on_trace(file_);
     }
     writer_ = std::make_unique<trace::Writer>(descriptor, std::string(settings.profile.name));
 }
@@ -64,7 +90,7 @@ void Recorder::report(const trace::Finding& finding) {
     if (writer_) {
         writer_->add(finding);
         flush();
-    } else {
+    } else if (!write_apart(finding)) {
         tell(finding);
     }
 }
@@ -73,7 +99,22 @@ void Recorder::flush() {
     if (writer_ && !writer_->flush()) give_up_on_trace(file_);
 }
 
-void Recorder::detach() { writer_.reset(); }
+void Recorder::detach() {
+    writer_.reset();
+    findings_writer_.reset();
+}
+
+bool Recorder::write_apart(trace::Finding finding) {
+    if (!findings_writer_) {
+        const OtherTrace other(file_);
+        if (other.descriptor < 0) return false;
+        findings_writer_ = std::make_unique<trace::Writer>(other.descriptor, "");
+    }
+    finding.conflict.operations.clear();  // This process keeps no stream log.
+    findings_writer_->add(finding);
+    if (!findings_writer_->flush()) give_up_on_trace(file_);
+    return true;
+}
 
 void Recorder::log_new_allocations() {
     for (; writer_ && allocations_ < memory_.allocations().size(); ++allocations_) {

@@ -38,7 +38,7 @@ public:
     /// Drops every later finding.
     void mute() { is_muted_ = true; }
 
-    /// Leaves the trace to the parent. For the child of a fork.
+    /// Leaves the trace to the parent. For the child of a fork, whose findings still count.
     void detach();
 
     /// Is called before an error is recorded, so that its possible causes can come first.
@@ -46,11 +46,14 @@ public:
 
 private:
     void log_new_allocations();
+    /// @return false if the findings of other processes are not collected.
+    bool write_apart(trace::Finding finding);
     void tell(const trace::Finding& finding);
 
     const machine::Memory& memory_;
     std::string file_;
     std::unique_ptr<trace::Writer> writer_;
+    std::unique_ptr<trace::Writer> findings_writer_;  ///< If another process has the trace.
     std::set<std::string> told_;
     std::size_t allocations_ = 0;
     std::uint32_t operations_ = 0;

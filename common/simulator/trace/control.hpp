@@ -19,6 +19,10 @@ inline constexpr const char* kBudgetVariable = "WARPSCHOOL_BUDGET";
 inline constexpr const char* kReplayVariable = "WARPSCHOOL_REPLAY";
 /// @}
 
+/// A program may be several processes, and only one can have the trace. If there is a folder with
+/// the trace's name and this ending, the others leave traces in it, so that their findings count.
+inline constexpr const char* kOtherTracesEnding = ".others";
+
 }  // namespace warpschool::trace
 
 // The simulator exports these. Look them up with dlsym: a real CUDA runtime has none.

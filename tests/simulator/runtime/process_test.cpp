@@ -155,6 +155,17 @@ TEST(Process, LeavesTheTraceToTheParentOfAFork) {
     EXPECT_EQ(run.outcome.err, "");
 }
 
+TEST(Process, CountsTheFaultsOfItsChildren) {
+    for (const char* name : {"faulty_children", "faulty_children_first"}) {
+        const auto run = run_process(name);
+        ASSERT_EQ(run.trace.findings.size(), 1U) << name << harness::describe(run);
+        EXPECT_EQ(run.trace.findings[0].kind, trace::FindingKind::OutOfBounds);
+        EXPECT_EQ(run.trace.findings[0].count, 2U);
+        EXPECT_THAT(run.trace.launches.at(0).kernel, HasSubstr("advance"));
+        EXPECT_EQ(run.outcome.err, "");
+    }
+}
+
 TEST(Process, NamesASettingThatIsWrong) {
     const support::Outcome profile = run_untraced("linked", trace::kProfileVariable, "gtx");
     EXPECT_EQ(profile.code, 2);

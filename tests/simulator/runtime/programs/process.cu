@@ -147,6 +147,34 @@ CASE(child_process) {
     std::exit(0);
 }
 
+__global__ void overrun(int* value) { value[1] = 0; }
+
+void overrun_and_exit() {
+    int* value = device_array(1);
+    overrun<<<1, 1>>>(value);
+    MUST(cudaFree(value));
+    std::exit(0);
+}
+
+// The parent's first CUDA call comes before the fork.
+CASE(faulty_children) {
+    MUST(cudaFree(nullptr));
+    for (int child = 0; child < 2; ++child) {
+        if (fork() == 0) overrun_and_exit();
+        wait(nullptr);
+    }
+    advance<<<1, 1>>>(device_array(1));
+}
+
+// It comes after the children have ended, so each process in turn has the trace.
+CASE(faulty_children_first) {
+    for (int child = 0; child < 2; ++child) {
+        if (fork() == 0) overrun_and_exit();
+        wait(nullptr);
+    }
+    advance<<<1, 1>>>(device_array(1));
+}
+
 int main(int count, char** arguments) {
     run_case(count, arguments);
     MUST(cudaDeviceReset());
