@@ -17,11 +17,15 @@ std::uint64_t stack_start(const Warp& warp, unsigned lane) {
     return std::uint64_t{warp.index() * kWarpSize + lane} * warp.worker().grid().stack_bytes();
 }
 
-void copy_ranges(Storage& stacks, std::uint64_t to_frame, const std::vector<FrameRange>& to,
+void copy_ranges(Warp& warp, std::uint64_t to_frame, const std::vector<FrameRange>& to,
                  std::uint64_t from_frame, const std::vector<FrameRange>& from) {
+    Storage& stacks = warp.block().stacks();
     for (std::size_t index = 0; index < std::min(to.size(), from.size()); ++index) {
-        stacks.copy_from(to_frame + to[index].offset, stacks, from_frame + from[index].offset,
-                         std::min(to[index].bytes, from[index].bytes));
+        const std::uint64_t target = to_frame + to[index].offset;
+        const std::uint64_t source = from_frame + from[index].offset;
+        const std::uint64_t bytes = std::min(to[index].bytes, from[index].bytes);
+        stacks.copy_from(target, stacks, source, bytes);
+        warp.taints().copy_stacked(stacks.data() + target, {stacks.data() + source, bytes});
     }
 }
 
@@ -104,7 +108,7 @@ void CallStack::enter(Warp& warp, const Instruction& call, std::uint32_t callee,
         if (to.is_recursive) save_registers(warp.registers(), to, lane, stack.saved);
         warp.registers().cells<std::uint64_t>(to.frame)[lane] = address;
         stacks.erase(frame, to.frame_bytes);
-        copy_ranges(stacks, frame, to.parameters, caller_frame, site.arguments);
+        copy_ranges(warp, frame, to.parameters, caller_frame, site.arguments);
     }
     if (to.is_recursive) warp.worker().notify(fullest);
     warp.transfer(lanes, to.entry, 1);
@@ -121,7 +125,7 @@ void CallStack::leave(Warp& warp, LaneMask lanes) {
             const Activation activation = stack.activations.back();
             if (activation.call != call) continue;
             const Routine& callee = code.routines[activation.callee];
-            copy_ranges(warp.block().stacks(), activation.caller_frame, site.results,
+            copy_ranges(warp, activation.caller_frame, site.results,
                         frame_offset(warp, callee, lane), callee.results);
             if (callee.is_recursive) restore_registers(warp, callee, lane, stack.saved);
             stack.activations.pop_back();

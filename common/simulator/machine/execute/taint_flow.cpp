@@ -136,17 +136,45 @@ void run_and_clear(const Instruction& instruction, const Details& details, LaneM
     }
 }
 
+/// The unknown term that a move hands on to an output; 0 unless it only copies or selects. The
+/// halves of a 64-bit value get names from which its own comes back when they are joined again.
+Unknown find_copied_term(const Details& details, Warp& warp, std::size_t output, unsigned lane) {
+    constexpr std::array<Unknown, 2> kHalves{0x243F6A8885A308D3U, 0x13198A2E03707344U};
+    const std::vector<OperandRef>& operands = details.operands;
+    const auto term = [&](std::size_t place) {
+        return warp.taints().unknown_of(operands[place], lane);
+    };
+    const std::string_view opcode = opcode_of(details);
+    if (opcode == "selp" && operands.size() == 4) {
+        const bool takes_first = has_lane(warp.registers().predicate(operands[3].slot), lane);
+        return term(3) != 0 ? 0 : term(takes_first ? 1 : 2);
+    }
+    if (opcode != "mov") return 0;
+    if (operands.size() == 2) return operands[0].bytes == operands[1].bytes ? term(1 - output) : 0;
+    if (operands.size() != 3 || operands[0].bytes != 8) return 0;
+    if (output != 0) return term(0) ^ kHalves[output - 1];
+    const Unknown whole = term(1) ^ kHalves[0];
+    return term(1) != 0 && whole == (term(2) ^ kHalves[1]) ? whole : 0;
+}
+
 void run_moving(const Instruction& instruction, const Details& details, LaneMask lanes, Warp& warp,
                 const TaintedInputs& inputs) {
     const OutputBits bits =
         find_moved_bits(instruction, details, warp, inputs.operands, inputs.lanes);
+    std::array<Lanes<Unknown>, kMostOperands> terms;
+    for (std::size_t place = 0; place < details.operands.size(); ++place) {
+        if (!details.operands[place].is_output) continue;
+        for (const unsigned lane : EachLane(inputs.lanes))
+            terms[place][lane] = find_copied_term(details, warp, place, lane);
+    }
     run_and_clear(instruction, details, lanes, warp);
     for (std::size_t place = 0; place < details.operands.size(); ++place) {
         if (!details.operands[place].is_output) continue;
         for (const unsigned lane : EachLane(inputs.lanes)) {
             Taint taint = inputs.taints[lane];
             if (is_arithmetic(details, bits[place][lane])) taint.computed = 1;
-            warp.taints().set(details.operands[place].slot, lane, bits[place][lane], taint);
+            warp.taints().set(details.operands[place].slot, lane, bits[place][lane], taint,
+                              terms[place][lane]);
         }
     }
 }
@@ -173,6 +201,36 @@ void run_on_halves(const Instruction& instruction, const Details& details, LaneM
         const std::uint64_t halves =
             ((bits[lane] & 0xFFFFU) != 0 ? 0xFFFFU : 0) | (bits[lane] > 0xFFFFU ? 0xFFFF0000U : 0);
         warp.taints().set(details.operands[0].slot, lane, halves, {inputs.taints[lane].origin, 1});
+    }
+}
+
+/// True for the sums, differences and negations that wrap round, as only they can be undone.
+bool is_integer_sum(const Details& details) {
+    const std::string_view opcode = opcode_of(details);
+    if (opcode != "add" && opcode != "sub" && opcode != "neg") return false;
+    const auto& modifiers = details.statement->modifiers;
+    return details.operands.size() == (opcode == "neg" ? 2 : 3) && modifiers.size() == 1 &&
+           (modifiers[0].starts_with('s') || modifiers[0].starts_with('u')) &&
+           modifiers[0].find('x') == std::string::npos;
+}
+
+// An exclusive scan of integers is often the inclusive one less the thread's own item, unset or
+// not.
+void run_summing(const Instruction& instruction, const Details& details, LaneMask lanes, Warp& warp,
+                 const TaintedInputs& inputs) {
+    const std::vector<OperandRef>& operands = details.operands;
+    const bool adds = opcode_of(details) == "add";
+    Lanes<Unknown> terms{};
+    for (const unsigned lane : EachLane(inputs.lanes)) {
+        const Unknown left = operands.size() == 3 ? warp.taints().unknown_of(operands[1], lane) : 0;
+        const Unknown right = warp.taints().unknown_of(operands.back(), lane);
+        terms[lane] = adds ? left + right : left - right;
+    }
+    run_and_clear(instruction, details, lanes, warp);
+    for (const unsigned lane : EachLane(inputs.lanes)) {
+        if (terms[lane] == 0) continue;
+        warp.taints().set(operands[0].slot, lane, low_bits(operands[0].bytes * 8),
+                          {inputs.taints[lane].origin, 1}, terms[lane]);
     }
 }
 
@@ -212,6 +270,8 @@ void run_with_taints(const Instruction& instruction, LaneMask lanes, Warp& warp)
         run_and_clear(instruction, details, lanes, warp);
     } else if (details.flow == Flow::Moves && details.operands.size() <= kMostOperands) {
         run_moving(instruction, details, lanes, warp, inputs);
+    } else if (is_integer_sum(details)) {
+        run_summing(instruction, details, lanes, warp, inputs);
     } else if (works_on_halves(details)) {
         run_on_halves(instruction, details, lanes, warp, inputs);
     } else {

@@ -4,13 +4,19 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "simulator/machine/code.hpp"
 #include "simulator/machine/memory/storage.hpp"
 
 namespace warpschool::machine {
+
+/// Names the unknown term of an undefined integer, which is that term plus something defined. Names
+/// add and subtract as their terms do, so a term that cancels, as in `(sum + x) - x`, leaves 0.
+using Unknown = std::uint64_t;
 
 /// Which bits of which registers are undefined. It costs nothing while there are none.
 class Taints {
@@ -35,6 +41,12 @@ public:
         return marks_[source / kSlotAlignment]->taints[lane];
     }
 
+    /// A lane's unknown term, or 0 if it is defined.
+    Unknown unknown_of(RegisterRef source, unsigned lane) const {
+        return bits_of(source, lane) == 0 ? 0
+                                          : marks_[source.slot / kSlotAlignment]->unknowns[lane];
+    }
+
     /// Makes lanes of a register defined.
     void clear(Slot target, LaneMask lanes) {
         if (!any()) return;
@@ -43,23 +55,42 @@ public:
     }
 
     /// Makes some bits of a lane undefined.
-    void set(Slot target, unsigned lane, std::uint64_t bits, Taint taint);
+    /// @param unknown 0 for a term that has nothing in common with any other.
+    void set(Slot target, unsigned lane, std::uint64_t bits, Taint taint, Unknown unknown = 0);
 
     /// Makes all of some lanes undefined.
     void spoil(RegisterRef target, LaneMask lanes, Taint taint);
 
+    /// Remembers the term of an undefined value that a thread has put on its stack.
+    void note_stacked(std::span<const std::byte> place, Unknown unknown);
+
+    /// The term of an undefined value on a thread's stack. It is the same until the value changes.
+    Unknown unknown_of_stacked(std::span<const std::byte> place);
+
+    /// Lets the terms follow a copy within a thread's stack, as of a function's arguments.
+    void copy_stacked(const std::byte* to, std::span<const std::byte> from);
+
 private:
+    struct Stacked {
+        std::uint64_t value = 0;
+        std::size_t bytes = 0;
+        Unknown unknown = 0;
+    };
+
     struct Marks {
         Lanes<std::uint64_t> bits;
         Lanes<Taint> taints;
+        Lanes<Unknown> unknowns;
     };
 
     LaneMask lanes_within_width(RegisterRef source, LaneMask marked) const;
 
     std::size_t slots_;
     std::size_t tainted_registers_ = 0;
+    std::uint64_t terms_ = 0;
     std::vector<LaneMask> lanes_;
     std::vector<std::unique_ptr<Marks>> marks_;
+    std::unordered_map<const std::byte*, Stacked> stacked_;
 };
 
 /// Runs an instruction for the running path's lanes, in a warp that holds undefined bits.

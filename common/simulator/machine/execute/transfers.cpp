@@ -73,9 +73,13 @@ void load_unwritten(Warp& warp, const Access& access) {
             std::uint64_t bits = 0;
             for (const unsigned byte : EachLane(unwritten))
                 bits |= std::uint64_t{0xFF} << (8 * byte);
+            const Unknown unknown =
+                access.region->space == ptx::Space::Local
+                    ? warp.taints().unknown_of_stacked({access.storage->data() + offset, size})
+                    : 0;
             warp.taints().set(
                 target, lane, bits,
-                taint_of_unwritten(warp, access, lane, offset + first_lane(unwritten)));
+                taint_of_unwritten(warp, access, lane, offset + first_lane(unwritten)), unknown);
         }
     }
 }
@@ -91,11 +95,15 @@ void store_undefined(Warp& warp, const Access& access) {
                 warp.worker().findings().require_one_core();
             const std::uint64_t bits = warp.taints().bits_of(source, lane);
             const Taint taint = warp.taints().taint_of(source.slot, lane);
+            const std::uint64_t offset = access.offset(lane) + element * size;
+            if (access.region->space == ptx::Space::Local) {
+                warp.taints().note_stacked({access.storage->data() + offset, size},
+                                           warp.taints().unknown_of(source, lane));
+            }
             for (unsigned byte = 0; byte < size; ++byte) {
                 const std::uint64_t undefined = (bits >> (8 * byte)) % 256;
                 if (undefined == 0xFF || (undefined != 0 && taint.computed != 0)) {
-                    access.storage->mark_tainted(access.offset(lane) + element * size + byte,
-                                                 taint);
+                    access.storage->mark_tainted(offset + byte, taint);
                 }
             }
         }

@@ -38,11 +38,13 @@ struct Undefined {
     LaneMask lanes = 0;
     Lanes<std::uint64_t> bits;
     Lanes<Taint> taints;
+    Lanes<Unknown> unknowns;
 
-    void set(unsigned lane, std::uint64_t new_bits, Taint taint) {
+    void set(unsigned lane, std::uint64_t new_bits, Taint taint, Unknown unknown = 0) {
         lanes |= lane_bit(lane);
         bits[lane] = new_bits;
         taints[lane] = taint;
+        unknowns[lane] = unknown;
     }
 };
 
@@ -51,7 +53,8 @@ void find_undefined(const Meeting& meeting, std::uint8_t bytes, Undefined& undef
     for (const Party& party : meeting.parties) {
         const RegisterRef source{party.instruction->operand[kOwnValue], bytes};
         for (const unsigned lane : EachLane(taints.lanes_of(source, party.lanes))) {
-            undefined.set(lane, taints.bits_of(source, lane), taints.taint_of(source.slot, lane));
+            undefined.set(lane, taints.bits_of(source, lane), taints.taint_of(source.slot, lane),
+                          taints.unknown_of(source, lane));
         }
     }
 }
@@ -82,7 +85,8 @@ void adjourn(const Meeting& meeting, const Undefined& results) {
         const Slot target = party.instruction->operand[kResult];
         warp.taints().clear(target, party.lanes);
         for (const unsigned lane : EachLane(party.lanes & results.lanes)) {
-            warp.taints().set(target, lane, results.bits[lane], results.taints[lane]);
+            warp.taints().set(target, lane, results.bits[lane], results.taints[lane],
+                              results.unknowns[lane]);
         }
     }
     warp.worker().notify(Sync{Sync::Kind::WarpMeeting, warp.block().id(), warp.index(),
@@ -157,7 +161,7 @@ void conclude_shuffle(const Meeting& meeting) {
             results[lane] = 0;
             taken.set(lane, kAllLanes, taint_of_absent(meeting, lane, source));
         } else if (has_lane(given.lanes, source)) {
-            taken.set(lane, given.bits[source], given.taints[source]);
+            taken.set(lane, given.bits[source], given.taints[source], given.unknowns[source]);
         }
     }
     deliver_flag(meeting, kFlag, in_range);
