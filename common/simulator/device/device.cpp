@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "simulator/device/lock_orders.hpp"
 #include "simulator/machine/grid_run.hpp"
 #include "simulator/machine/memory/origins.hpp"
 #include "simulator/observers/counting.hpp"
@@ -103,9 +104,11 @@ void add_launch_line(trace::Finding& finding, const trace::Location& launch) {
 LaunchOutcome run_launch(machine::Memory& memory, machine::Kernel& kernel,
                          const machine::LaunchConfig& config, const trace::Location& location) {
     const machine::Code& code = kernel.code();
+    std::vector<trace::Finding> races = try_lock_orders(memory, code, config);
     std::optional<LaunchOutcome> outcome =
         attempt_launch(memory, code, config, machine::GridRun::useful_workers(code, config));
     if (!outcome) outcome = attempt_launch(memory, code, config, 1);
+    add_hidden_races(std::move(races), outcome->findings);
 
     trace::Launch& launch = outcome->launch;
     launch.symbol = kernel.entry().function->name;

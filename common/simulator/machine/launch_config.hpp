@@ -17,6 +17,13 @@ using Dim3 = std::array<std::uint32_t, 3>;
 /// The warp instructions that may run with no block finishing, unless a launch says otherwise.
 inline constexpr std::uint64_t kDefaultBudget = 200'000'000;
 
+/// Which blocks of a group, and which warps of a block, go first.
+enum class Precedence : std::uint8_t {
+    Seeded,   ///< Blocks that listen are shuffled, and pause. The lowest warp goes first.
+    Lowest,   ///< Each runs until it ends or waits.
+    Highest,  ///< Likewise.
+};
+
 /// One launch.
 struct LaunchConfig {
     Dim3 grid{1, 1, 1};
@@ -31,6 +38,7 @@ struct LaunchConfig {
     std::uint64_t budget = kDefaultBudget;
     unsigned cores = 1;                  ///< Host threads. The outcome does not depend on it.
     const Textures* textures = nullptr;  ///< The texture objects that exist.
+    Precedence precedence = Precedence::Seeded;
 };
 
 /// How a launch ended. The faults are those at which a GPU would stop too, with a sticky error;

@@ -1,4 +1,5 @@
 // Kernels whose result depends on the order of their blocks. Each prints what it found.
+#include <algorithm>
 #include <string>
 
 #include "../programs/program.cuh"
@@ -34,6 +35,33 @@ __global__ void take_tickets(unsigned* counter, unsigned* out) {
     out[blockIdx.x] = atomicAdd(counter, 1);
 }
 
+enum class Slip { None, WritesAfterUnlocking, DoesNotAcquire };
+
+// The first thread of each warp takes the lock, and one of them may slip.
+template <Slip kSlip>
+__global__ void share_a_lock(int* lock, int* shared, int* seen, int culprit) {
+    if (threadIdx.x % 32 != 0) return;
+    const int holder = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
+    const bool slips = holder == culprit;
+    while (atomicCAS(lock, 0, 1) != 0) continue;
+    if (kSlip != Slip::DoesNotAcquire || !slips) __threadfence();
+    seen[holder] = *shared;
+    if (kSlip != Slip::WritesAfterUnlocking) *shared = holder + 1;
+    __threadfence();
+    atomicExch(lock, 0);
+    if (kSlip == Slip::WritesAfterUnlocking && slips) *shared = holder + 1;
+}
+
+void hold_lock(const std::string& slip, int blocks, int warps, int culprit) {
+    DeviceArray<int> lock(1, 0), shared(1, 0), seen(blocks * warps);
+    const auto kernel = slip == "writes"     ? share_a_lock<Slip::WritesAfterUnlocking>
+                        : slip == "unfenced" ? share_a_lock<Slip::DoesNotAcquire>
+                                             : share_a_lock<Slip::None>;
+    kernel<<<blocks, warps * 32>>>(lock, shared, seen, culprit);
+    const std::vector<int> values = seen.read();
+    std::printf("%d", static_cast<int>(std::count(values.begin(), values.end(), 0)));
+}
+
 bool scans_rightly(Flaw flaw, int tiles, bool by_ticket) {
     DeviceArray<unsigned> tickets(1, 0), statuses(tiles, 0), out(tiles);
     scan<<<tiles, 32>>>(flaw, by_ticket ? tickets.get() : nullptr, statuses, out);
@@ -42,6 +70,11 @@ bool scans_rightly(Flaw flaw, int tiles, bool by_ticket) {
 }
 
 int main(int, char** arguments) {
+    if (std::string(arguments[1]) == "lock") {
+        hold_lock(arguments[2], std::atoi(arguments[3]), std::atoi(arguments[4]),
+                  std::atoi(arguments[5]));
+        return 0;
+    }
     if (std::string(arguments[1]) == "tickets") {
         const int blocks = std::atoi(arguments[2]);
         DeviceArray<unsigned> counter(1, 0), out(blocks);

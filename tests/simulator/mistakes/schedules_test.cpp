@@ -50,6 +50,31 @@ TEST(Schedules, NeverStartWithTheFirstBlockNorEndWithTheLast) {
     }
 }
 
+TEST(Schedules, ShowASlipRoundALockWhoeverTakesItFirst) {
+    for (const auto& [blocks, warps] : {std::pair{"2", "1"}, {"1", "2"}, {"4", "1"}}) {
+        for (const char* culprit : {"0", "1"}) {
+            for (std::uint64_t seed = 0; seed < 4; ++seed) {
+                SCOPED_TRACE(testing::Message()
+                             << blocks << " blocks, holder " << culprit << ", seed " << seed);
+                const auto writes = run_scheduled({"lock", "writes", blocks, warps, culprit}, seed);
+                EXPECT_NE(verdicts::find(writes, "race", "error"), nullptr);
+                const auto unfenced =
+                    run_scheduled({"lock", "unfenced", blocks, warps, culprit}, seed);
+                EXPECT_NE(verdicts::find(unfenced, "race", "warning"), nullptr);
+            }
+        }
+    }
+}
+
+TEST(Schedules, OtherOrdersOfASoundLockLeaveNoTrace) {
+    // The last launch is longer than the other orders are followed.
+    for (const char* blocks : {"1", "2", "3000"}) {
+        const toolchain::Simulation run = run_scheduled({"lock", "sound", blocks, "4", "0"}, 0);
+        verdicts::expect_silence(run);
+        EXPECT_EQ(run.outcome.out, "1") << "only the first holder sees the value untouched";
+    }
+}
+
 TEST(Schedules, DifferBetweenSeeds) { EXPECT_NE(tickets_of(100, 1), tickets_of(100, 2)); }
 
 }  // namespace

@@ -52,11 +52,13 @@ BlockTurn Block::run() {
     const std::uint64_t polls_before = worker_.polls();
     worker_.charge(std::exchange(unbilled_, 0));
     looks_ = {};
+    const bool is_reversed = worker_.grid().config.precedence == Precedence::Highest;
     while (true) {
         const std::uint64_t progress_before = worker_.progress();
         bool any_ran = false;
         bool all_spin = true;
-        for (Warp& warp : warps_) {
+        for (std::size_t turn = 0, count = warps_.size(); turn < count; ++turn) {
+            Warp& warp = warps_[is_reversed ? count - 1 - turn : turn];
             if (!warp.can_run()) continue;
             any_ran = true;
             all_spin &= warp.run() == Turn::Spinning;

@@ -37,11 +37,14 @@ std::vector<Dispatch> Dispatcher::next_group(std::uint64_t waiting) {
     // A crowd is only there for a barrier across the grid. A chain through it is quickest in order.
     const bool is_crowd = waiting + group.size() > kWidestGroup + 1;
     const bool has_company = waiting + group.size() > 1;
+    const Precedence precedence = grid_.config.precedence;
+    const bool is_mixed = precedence == Precedence::Seeded && !is_crowd;
     for (Dispatch& block : group) {
         block.number = next_++;
-        if (has_company && !is_crowd) block = {block.number, choose_pauses(), true};
+        if (has_company && is_mixed) block = {block.number, choose_pauses(), true};
     }
-    if (group.size() > 1 && !is_crowd) shuffle(group);
+    if (group.size() > 1 && is_mixed) shuffle(group);
+    if (precedence == Precedence::Highest) std::ranges::reverse(group);
     ++groups_;
     return group;
 }

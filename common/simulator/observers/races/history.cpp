@@ -50,8 +50,7 @@ History* GlobalHistories::of(const machine::Allocation& allocation) {
     const std::size_t sectors = allocation.info.bytes / kSectorBytes + 2;
     const std::size_t bytes = sectors * sizeof(History);
     return histories_
-        .try_emplace(allocation.info.id, bytes,
-                     allocation.info.bytes / kSectorBytes * sizeof(History))
+        .try_emplace(&allocation, bytes, allocation.info.bytes / kSectorBytes * sizeof(History))
         .first->second.as<History>();
 }
 

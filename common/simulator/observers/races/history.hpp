@@ -119,7 +119,7 @@ private:
     };
 
     std::mutex mutex_;
-    std::map<trace::AllocationId, machine::Mapping> histories_;
+    std::map<const machine::Allocation*, machine::Mapping> histories_;
     std::array<Lock, 251> locks_;
 };
 
