@@ -83,6 +83,27 @@ TEST(Judge, RunsAnEndlessKernelOnlyOnce) {
                           "Not run: an earlier call did not end"));
 }
 
+/// Of the three schedules that a check may try, under how many a flaw is found, and by a repeat.
+std::pair<int, int> schedules_that_fail(const std::string& variant) {
+    std::pair<int, int> failures;
+    for (const char* unlucky : {" 0", " 1", " 2"}) {
+        const report::ExerciseResult result = judged_variant("scheduled.cu", variant + unlucky);
+        failures.first += result.status == Status::Failed ? 1 : 0;
+        failures.second += fails(result, "no-faults", "blocks in another order") ? 1 : 0;
+    }
+    return failures;
+}
+
+TEST(Judge, TriesThreeSchedulesIfBlocksListen) {
+    EXPECT_EQ(schedules_that_fail("listens wrong"), std::pair(3, 2));
+    EXPECT_EQ(schedules_that_fail("listens faulty"), std::pair(3, 2));
+    EXPECT_TRUE(passes(judged_variant("scheduled.cu", "listens sound 0")));
+}
+
+TEST(Judge, TriesOneScheduleIfNoBlockListens) {
+    EXPECT_EQ(schedules_that_fail("deaf wrong"), std::pair(1, 0));
+}
+
 TEST(Judge, GivesNoScoreWhenTheSimulatorLacksSomething) {
     const report::ExerciseResult result = judged_variant("misbehaving.cu", "unsupported");
     EXPECT_EQ(result.status, Status::Error);

@@ -174,6 +174,7 @@ CallReply serve(const CallRequest& request) {
         }
     }
     tell_simulator("warpschool_sim_mark", protocol::kEndMark);
+    tell_simulator("warpschool_sim_has_listened", &reply.has_listened);
     collect(arrays, reply);
     for (std::size_t i = 0; i < arrays.size(); ++i) {
         protocol::ReturnedArray& returned = reply.arrays[i];

@@ -100,6 +100,7 @@ struct CallReply {
     std::vector<Lap> baseline_laps;
     std::uint64_t differences = 0;  ///< The elements of a made array that are not the reference's.
     std::string differing_array;
+    bool has_listened = false;  ///< The order of some kernel's blocks may matter.
 };
 
 template <typename Archive>
@@ -137,7 +138,7 @@ void fields(Archive& archive, ReturnedArray& value) {
 template <typename Archive>
 void fields(Archive& archive, CallReply& value) {
     archive(value.setup_error, value.device_error, value.result, value.arrays, value.laps,
-            value.baseline_laps, value.differences, value.differing_array);
+            value.baseline_laps, value.differences, value.differing_array, value.has_listened);
 }
 
 }  // namespace warpschool::judge::protocol

@@ -33,6 +33,7 @@ struct Request {
     checks::Conditions conditions;
     std::vector<checks::detail::Value> arguments;
     std::string spoiled_routines{};  ///< See trace::kSpoilVariable.
+    unsigned schedule = 0;           ///< Each number gives blocks that listen another order.
 
     /// The arguments that are numbers: "a = 2, n = 1000".
     std::string numbers() const;

@@ -161,12 +161,12 @@ Executor::Executor(const protocol::Job& job)
       tools_(runner_, {job.installation}, {.nvcc = job.nvcc, .major = job.cuda_major, .identity{}},
              toolchain::Cache(job.folder, 0)) {}
 
-toolchain::SimulatorOptions Executor::simulator_options(
-    const checks::Conditions& conditions) const {
+toolchain::SimulatorOptions Executor::simulator_options(const Request& request) const {
+    const checks::Conditions& conditions = request.conditions;
     return {
         .profile = conditions.profile.empty() ? job_.profile : conditions.profile,
         .memory_bytes = conditions.memory_bytes != 0 ? conditions.memory_bytes : job_.memory_bytes,
-        .seed = garbage_seed(job_.seed),
+        .seed = garbage_seed(job_.seed) + request.schedule,
         .budget = conditions.instruction_budget};
 }
 
@@ -207,8 +207,7 @@ Execution Executor::execute(const Request& request, const std::vector<protocol::
                                             .file_bytes = 2 * call.bytes_moved,
                                             .gpu = job_.on_gpu}};
     if (!job_.on_gpu) {
-        command = tools_.on_simulator(std::move(command), simulator_options(request.conditions),
-                                      trace_file);
+        command = tools_.on_simulator(std::move(command), simulator_options(request), trace_file);
         command.environment[trace::kSpoilVariable] = request.spoiled_routines;
     }
     support::Outcome outcome = run_child(command);

@@ -23,7 +23,7 @@ public:
                       Kernels kernels);
 
 private:
-    toolchain::SimulatorOptions simulator_options(const checks::Conditions& conditions) const;
+    toolchain::SimulatorOptions simulator_options(const Request& request) const;
     support::Outcome run_child(const support::Command& command);
 
     const protocol::Job& job_;

@@ -156,6 +156,15 @@ Execution Session::spoil(const Call& call, const std::string& routines) {
     return execute(request, Kernels::Run);
 }
 
+CallPointer Session::reschedule(const Call& call, unsigned schedule) {
+    Request request = call.request;
+    request.schedule = schedule;
+    Execution execution = execute(request, Kernels::Run);
+    hung_ = hung_ || execution.hung;
+    return std::make_shared<const Call>(
+        Call{std::move(request), std::move(execution), call.check_file});
+}
+
 Execution Session::execute(const Request& request, Kernels kernels) {
     std::vector<protocol::Binding> bindings;
     for (const Declared& function : functions_) {
@@ -228,12 +237,17 @@ void Session::require_return(const Call& call) {
     }
 }
 
-void Session::vet(const Call& call) {
+void Session::require_right_and_safe(const Call& call) {
     attach(call.faults());
+    require_return(call);
     fail_if(call.faults().empty() ? "" : "The simulator found a fault.");
     const Mismatch mismatch = wrong_outputs(call);
     illustrate(subject_, mismatch.picture);
     fail_if(mismatch.complaint);
+}
+
+void Session::vet(const Call& call) {
+    require_right_and_safe(call);
     fail_if(race_differences(call));
     fail_if(stray_writes(call));
     constexpr std::size_t kTooLargeForTheHost = 10'000;

@@ -51,6 +51,8 @@ public:
     const std::string& host_work(const Call& call);
     /// Makes a call again, with those library routines writing wrong results.
     Execution spoil(const Call& call, const std::string& routines);
+    /// Makes a call again, with its blocks in another order. It does not join calls().
+    CallPointer reschedule(const Call& call, unsigned schedule);
     const std::vector<CallPointer>& calls() const { return calls_; }
     /// From now on a call that is wrong or unsafe fails the check that makes it, as the checks that
     /// look for such things are over.
@@ -74,6 +76,8 @@ public:
     void set_subject(CallPointer call) { subject_ = std::move(call); }
     /// Fails the check, and lets it go on.
     void complain(const std::string& message);
+    /// Fails it, and leaves it, unless the subject returned the right outputs with no fault.
+    void require_right_and_safe(const Call& call);
     /// Adds findings to its result.
     void attach(const std::vector<trace::Finding>& findings);
     /// Offers a picture of a call. If the check fails, it shows the first that was offered.

@@ -58,6 +58,29 @@ std::vector<trace::Finding> warnings_of(const Call& call) {
     return warnings;
 }
 
+// A call that was wrong in the first place has been told of already, and is not repeated.
+CallPointer largest_listening_call(Session& session, const Declared& function) {
+    CallPointer best;
+    for (const CallPointer& call : session.calls()) {
+        const auto& reply = call->execution.reply;
+        if (call->request.function == &function && !call->request.conditions.provokes_errors &&
+            reply && reply->has_listened && reply->device_error.empty() &&
+            (!best || size_of(*call) > size_of(*best))) {
+            best = call;
+        }
+    }
+    return best && wrong_outputs(*best).complaint.empty() ? best : nullptr;
+}
+
+void try_other_schedules(Session& session, const Call& call) {
+    constexpr unsigned kOtherSchedules = 2;
+    for (unsigned schedule = 1; schedule <= kOtherSchedules; ++schedule) {
+        const CallPointer repeat = session.reschedule(call, schedule);
+        session.set_subject(repeat);
+        session.require_right_and_safe(*repeat);
+    }
+}
+
 }  // namespace
 
 void check_signature(Session& session) {
@@ -106,6 +129,12 @@ void check_no_faults(Session& session) {
         session.fail_if(execution.crashed || execution.hung ? execution.failure : "");
     }
     require_a_return(session);
+    for (const Declared& function : session.functions()) {
+        if (const CallPointer call = largest_listening_call(session, function)) {
+            try_other_schedules(session, *call);
+        }
+    }
+    session.set_subject(session.calls().back());
     for (const CallPointer& call : session.calls()) {
         session.attach(warnings_of(*call));
     }

@@ -109,6 +109,7 @@ LaunchOutcome run_launch(machine::Memory& memory, machine::Kernel& kernel,
         attempt_launch(memory, code, config, machine::GridRun::useful_workers(code, config));
     if (!outcome) outcome = attempt_launch(memory, code, config, 1);
     add_hidden_races(std::move(races), outcome->findings);
+    outcome->has_listened = code.listens && config.grid != machine::Dim3{1, 1, 1};
 
     trace::Launch& launch = outcome->launch;
     launch.symbol = kernel.entry().function->name;

@@ -38,8 +38,9 @@ struct LaunchOutcome {
     std::vector<trace::Finding> findings;
     std::vector<Footprint> footprints;
     machine::Stop stop = machine::Stop::Finished;
-    std::string output;        ///< From `printf`, for stdout at the next synchronisation.
-    std::string error_output;  ///< From a failed `assert`, for stderr likewise.
+    std::string output;         ///< From `printf`, for stdout at the next synchronisation.
+    std::string error_output;   ///< From a failed `assert`, for stderr likewise.
+    bool has_listened = false;  ///< It had several blocks, which listen to each other.
 };
 
 /// Runs a launch to its end, with every observer on. The configuration must be a valid one.

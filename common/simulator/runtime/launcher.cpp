@@ -109,6 +109,7 @@ Effects Launcher::run(const KernelLaunch& launch, const trace::Location& locatio
         device::Replayer* replayer = replayer_of(*launch.function->module);
         outcome = replayer != nullptr ? replayer->run_launch(*kernel.code, config, location)
                                       : device::run_launch(memory_, *kernel.code, config, location);
+        has_listened_ |= outcome.has_listened;
     }
     outcome.launch.resources = launch.resources;
 

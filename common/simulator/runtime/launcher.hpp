@@ -43,6 +43,9 @@ public:
     /// Whether the device's work is being skipped. If so, it shows the visitor all memory.
     bool skip_work() const;
 
+    /// See warpschool_sim_has_listened().
+    bool has_listened() const { return has_listened_; }
+
     std::shared_ptr<machine::Textures> textures;  ///< Null until one is made.
 
 private:
@@ -55,6 +58,7 @@ private:
     Loader& loader_;
     Recorder& recorder_;
     Visitor visitor_ = nullptr;
+    bool has_listened_ = false;
     std::string output_;
     std::string error_output_;
     trace::Location first_printer_;

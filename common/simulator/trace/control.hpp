@@ -42,6 +42,10 @@ void warpschool_sim_name(const void* pointer, const char* name);
 /// gets the contents of every live allocation (the first 16 MiB of each). It must not call CUDA.
 void warpschool_sim_skip_kernels(void (*visit)(const void* data, std::size_t bytes));
 
+/// Sets `*answer` to whether any launch so far had several blocks that listen to each other. Only
+/// then can another seed give another schedule.
+void warpschool_sim_has_listened(bool* answer);
+
 /// The processor time that the process has used outside kernels. Safe in a signal handler.
 double warpschool_sim_host_seconds();
 }

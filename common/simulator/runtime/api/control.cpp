@@ -36,4 +36,8 @@ WARPSCHOOL_EXPORT void warpschool_sim_skip_kernels(void (*visit)(const void*, st
     });
 }
 
+WARPSCHOOL_EXPORT void warpschool_sim_has_listened(bool* answer) {
+    runtime_query(__func__, [&](Runtime& runtime) { *answer = runtime.launcher.has_listened(); });
+}
+
 WARPSCHOOL_EXPORT double warpschool_sim_host_seconds() { return host_seconds(); }
