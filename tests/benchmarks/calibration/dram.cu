@@ -1,6 +1,8 @@
 // The rate of coalesced reads, writes and copies that touch each byte once: by size, by width of
 // the access, by resident warps, and by loads in flight.
 
+#include <cstring>
+
 #include "measuring.cuh"
 
 // A block takes kInFlight * blockDim.x elements at a time. That must divide `count`. Without the
@@ -35,13 +37,21 @@ __global__ void copy_once(const T* in, T* out, std::size_t count) {
     }
 }
 
+// A value whose first byte is given, and whose others are zero.
+template <typename T>
+T starting_with(unsigned char first) {
+    T value{};
+    std::memcpy(&value, &first, 1);
+    return value;
+}
+
 template <typename T>
 void measure_all_three(Noise& in, Noise& out, std::size_t bytes, Shape shape) {
     const std::size_t count = bytes / sizeof(T);
     const Parameter size("bytes", bytes);
     const Parameter width("width", sizeof(T));
     measure({size, width, {"in_flight", 1}}, shape, read_once<T, 1>, in.as<T>(), count);
-    measure({size, width}, shape, write_once<T>, out.as<T>(), count, T{77});
+    measure({size, width}, shape, write_once<T>, out.as<T>(), count, starting_with<T>(77));
     measure({size, width}, shape, copy_once<T>, in.as<T>(), out.as<T>(), count);
 }
 
