@@ -15,12 +15,18 @@ std::string hash_of(std::string_view bytes) {
 }
 
 std::string hash_of_file(const std::filesystem::path& file) {
+    Hasher hasher;
+    hasher.add_file(file);
+    return hasher.digest();
+}
+
+// A precompiled header is large, and pieces that fit the processor's cache are read fastest.
+bool Hasher::add_file(const std::filesystem::path& file) {
     std::ifstream input(file, std::ios::binary);
     std::string piece(65536, '\0');
-    Hasher hasher;
     while (input.read(piece.data(), static_cast<std::streamsize>(piece.size())).gcount() > 0)
-        hasher.add(hash_of(std::string_view(piece).substr(0, input.gcount())));
-    return hasher.digest();
+        add(hash_of(std::string_view(piece).substr(0, input.gcount())));
+    return input.eof();
 }
 
 Hasher& Hasher::add(std::string_view part) {

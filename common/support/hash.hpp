@@ -18,6 +18,8 @@ std::string hash_of_file(const std::filesystem::path& file);
 class Hasher {
 public:
     Hasher& add(std::string_view part);
+    /// Adds a file, piece by piece. @return Whether it could be read to its end.
+    bool add_file(const std::filesystem::path& file);
     std::string digest() const { return hash_of(parts_); }
 
 private:

@@ -1,6 +1,5 @@
 #include "toolchain/seal.hpp"
 
-#include <fstream>
 #include <set>
 
 #include "support/error.hpp"
@@ -14,16 +13,6 @@ namespace fs = std::filesystem;
 
 constexpr const char* kSealFile = "checksum";
 
-/// A precompiled header is large, and pieces that fit the processor's cache are read fastest.
-void add_contents(support::Hasher& hasher, const fs::path& file) {
-    constexpr std::streamsize kPieceBytes = 128 << 10;
-    std::ifstream input(file, std::ios::binary);
-    std::string piece(kPieceBytes, '\0');
-    while (input.read(piece.data(), kPieceBytes).gcount() > 0)
-        hasher.add(std::string_view(piece).substr(0, static_cast<std::size_t>(input.gcount())));
-    if (!input.eof()) support::throw_errno("cannot read " + file.string());
-}
-
 std::string checksum_of(const fs::path& folder) {
     std::set<fs::path> files;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
@@ -35,7 +24,7 @@ std::string checksum_of(const fs::path& folder) {
         const bool runs =
             (fs::status(file).permissions() & fs::perms::owner_exec) != fs::perms::none;
         hasher.add(file.filename().native()).add(runs ? "program" : "data");
-        add_contents(hasher, file);
+        if (!hasher.add_file(file)) support::throw_errno("cannot read " + file.string());
     }
     return hasher.digest();
 }

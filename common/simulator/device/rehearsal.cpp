@@ -67,7 +67,7 @@ public:
         }
     }
 
-    std::uint64_t last_block() const { return volume(config_.grid) - 1; }
+    std::uint64_t last_block() const { return machine::volume_of(config_.grid) - 1; }
     std::uint64_t spent() const { return work_ + mirror_.cost() / kCopiedBytesForOne; }
     std::vector<Suspicion> take_suspicions() { return std::move(suspicions_); }
 
@@ -80,7 +80,8 @@ public:
     }
 
     void on_block_start(machine::BlockId block) override {
-        const std::uint64_t warps = (volume(config_.block) - 1) / machine::kWarpSize + 1;
+        const std::uint64_t warps =
+            (machine::volume_of(config_.block) - 1) / machine::kWarpSize + 1;
         newest_block_ = block.number;
         work_ += warps * code_.presets.size();
         if (block.seat < seats_) return;
@@ -137,10 +138,6 @@ private:
         std::uint64_t bytes;
         std::uint32_t instruction;
     };
-
-    static std::uint64_t volume(const machine::Dim3& size) {
-        return std::uint64_t{size[0]} * size[1] * size[2];
-    }
 
     /// The optimiser cannot know that shared or global memory is unwritten, so it hides nothing
     /// there. It does turn branches on such values into selections, which are allowed.

@@ -14,8 +14,6 @@ namespace {
 constexpr std::uint64_t kFewestWarpsToShare = 16;
 constexpr std::uint64_t kWorkspaceBytes = 64;
 
-std::uint64_t volume_of(const Dim3& size) { return std::uint64_t{size[0]} * size[1] * size[2]; }
-
 /// The host program may have changed the rounding mode, or turned denormals off.
 class DefaultRounding {
 public:

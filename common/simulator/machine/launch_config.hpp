@@ -14,6 +14,11 @@ class Textures;
 /// Sizes or indices along x, y and z.
 using Dim3 = std::array<std::uint32_t, 3>;
 
+/// How many threads a block of that size has, or how many blocks a grid.
+constexpr std::uint64_t volume_of(const Dim3& size) {
+    return std::uint64_t{size[0]} * size[1] * size[2];
+}
+
 /// The warp instructions that may run with no block finishing, unless a launch says otherwise.
 inline constexpr std::uint64_t kDefaultBudget = 200'000'000;
 

@@ -11,14 +11,12 @@
 namespace warpschool::runtime {
 namespace {
 
+using machine::volume_of;
+
 /// The CUDA programming guide gives the same for every card.
 constexpr std::uint32_t kMostLocalBytes = 512 * 1024;
 
 machine::Dim3 sizes_of(dim3 shape) { return {shape.x, shape.y, shape.z}; }
-
-std::uint64_t volume_of(const machine::Dim3& sizes) {
-    return std::uint64_t{sizes[0]} * sizes[1] * sizes[2];
-}
 
 std::string shape_text(const machine::Dim3& sizes) {
     return fmt::format("({}, {}, {})", sizes[0], sizes[1], sizes[2]);
