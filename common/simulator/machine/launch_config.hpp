@@ -44,6 +44,8 @@ struct LaunchConfig {
     unsigned cores = 1;                  ///< Host threads. The outcome does not depend on it.
     const Textures* textures = nullptr;  ///< The texture objects that exist.
     Precedence precedence = Precedence::Seeded;
+    std::uint32_t device = 0;
+    std::uint32_t peers = 0;  ///< A bit for each other device whose memory it may reach.
 };
 
 /// How a launch ended. The faults are those at which a GPU would stop too, with a sticky error;

@@ -55,7 +55,7 @@ void transfer(Io& io, Structure& it) {
     } else if constexpr (std::is_same_v<Type, WarpStep>) {
         io(it.lanes, it.instructions, it.lines);
     } else if constexpr (std::is_same_v<Type, Allocation>) {
-        io(it.id, it.kind, it.address, it.bytes, it.name, it.location);
+        io(it.id, it.kind, it.address, it.bytes, it.name, it.location, it.device);
     } else if constexpr (std::is_same_v<Type, Traffic>) {
         io(it.allocation, it.bytes_read, it.bytes_written);
     } else if constexpr (std::is_same_v<Type, LineCounters>) {
@@ -70,13 +70,15 @@ void transfer(Io& io, Structure& it) {
     } else if constexpr (std::is_same_v<Type, Launch>) {
         io(it.kernel, it.symbol, it.grid[0], it.grid[1], it.grid[2], it.block[0], it.block[1],
            it.block[2], it.location, it.resources, it.counters, it.lines, it.traffic,
-           it.storing_threads, it.loading_threads, it.longest_warp, it.timeline);
+           it.storing_threads, it.loading_threads, it.longest_warp, it.timeline, it.device,
+           it.has_listened);
     } else if constexpr (std::is_same_v<Type, Endpoint>) {
         io(it.allocation, it.address);
     } else {
         static_assert(std::is_same_v<Type, Operation>);
         io(it.kind, it.call, it.location, it.stream, it.event, it.end_event, it.source,
-           it.destination, it.bytes, it.launch, it.milliseconds, it.after, it.to_host, it.traffic);
+           it.destination, it.bytes, it.launch, it.milliseconds, it.after, it.to_host, it.device,
+           it.traffic);
     }
 }
 

@@ -37,8 +37,9 @@ struct Allocation {
     MemoryKind kind = MemoryKind::Device;
     std::uint64_t address = 0;
     std::uint64_t bytes = 0;
-    std::string name{};   ///< A variable's demangled name; otherwise empty.
-    Location location{};  ///< The call that allocated it.
+    std::string name{};        ///< A variable's demangled name; otherwise empty.
+    Location location{};       ///< The call that allocated it.
+    std::uint32_t device = 0;  ///< The one that was current then. Devices count from 0.
 };
 
 /// What one launch did to one allocation. A byte counts once, however often it was touched.
@@ -121,6 +122,8 @@ struct Launch {
     std::uint64_t longest_warp = 0;     ///< The most instructions that any one warp executed.
     /// Of the idlest warp in the first and the middle block. It has no steps if none idles.
     WarpTimeline timeline{};
+    std::uint32_t device = 0;
+    bool has_listened = false;  ///< It had several blocks, whose order may matter.
 };
 
 /// The kinds of entry in the stream log.
@@ -166,6 +169,7 @@ struct Operation {
     bool to_host = false;  ///< For Prefetch: its direction.
     /// For Library: what it read and wrote. A result that goes to the host is under kHostMemory.
     std::vector<Traffic> traffic{};
+    std::uint32_t device = 0;  ///< Its stream's, or else the current one.
 };
 
 /// A whole run, in the order things happened.
