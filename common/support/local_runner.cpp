@@ -72,8 +72,8 @@ private:
 /// Tells when a command has had its time, of which a busy machine takes none.
 class Deadline {
 public:
-    Deadline(const Command& command, pid_t process)
-        : command_(command), tree_(process, ProcessTree::Root::Counted) {}
+    Deadline(const Command& command, const ProcessGroup& group)
+        : command_(command), tree_(group.process(), ProcessTree::Root::Counted, group.id()) {}
 
     /// @throws Fault if the command has had hardly any time for very long.
     bool has_passed() {
@@ -123,7 +123,7 @@ Outcome LocalRunner::run(const Command& command) {
     err.close_child_end();
 
     std::optional<int> status;
-    Deadline deadline(command, group.process());
+    Deadline deadline(command, group);
     const auto flooded = [&] {
         return command.stop_at_output_limit && (out.truncated() || err.truncated());
     };

@@ -27,6 +27,9 @@ struct Confinement {
     std::uint64_t seconds = 0;     ///< Of processor time; 0 for the sandbox's limit on a compile.
     std::uint64_t file_bytes = 0;  ///< What it may write beyond the sandbox's limit.
     bool gpu = false;
+    /// It starts the simulator's device. It inherits memory to share with that process, which may
+    /// put itself out of the others' reach.
+    bool device = false;
 };
 
 /// A process to run. No shell is involved.

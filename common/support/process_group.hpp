@@ -31,6 +31,9 @@ public:
     /// The command's own process.
     pid_t process() const { return child_; }
 
+    /// The group's own number.
+    pid_t id() const { return guard_; }
+
     /// The wait status, once the command has ended. Never blocks.
     std::optional<int> poll_status();
 

@@ -22,6 +22,7 @@ namespace {
 struct TaskStat {
     char state = 0;
     pid_t parent = 0;
+    pid_t group = 0;
     long user = 0, system = 0, children_user = 0, children_system = 0;
     long threads = 0;
 };
@@ -34,9 +35,9 @@ std::optional<TaskStat> read_task_stat(const std::string& folder) {
     TaskStat task;
     if (name_end == nullptr ||
         std::sscanf(name_end,
-                    ") %c %d %*s %*s %*s %*s %*s %*s %*s %*s %*s %ld %ld %ld %ld %*s %*s %ld",
-                    &task.state, &task.parent, &task.user, &task.system, &task.children_user,
-                    &task.children_system, &task.threads) != 7) {
+                    ") %c %d %d %*s %*s %*s %*s %*s %*s %*s %*s %ld %ld %ld %ld %*s %*s %ld",
+                    &task.state, &task.parent, &task.group, &task.user, &task.system,
+                    &task.children_user, &task.children_system, &task.threads) != 8) {
         return std::nullopt;
     }
     return task;
@@ -75,7 +76,7 @@ TreeState ProcessTree::look() {
         if (strangers_.contains(process)) {
             strangers.insert(process);
         } else if (const auto task = read_task_stat(proc_folder(process))) {
-            if (process != root_ && strangers.contains(task->parent)) {
+            if (process != root_ && task->group != group_ && strangers.contains(task->parent)) {
                 strangers.insert(process);
             } else {
                 others[process] = *task;
@@ -91,7 +92,9 @@ TreeState ProcessTree::look() {
         const pid_t process = state.processes[next];
         const TaskStat task = others.extract(process).mapped();
         for (const auto& [other, its] : others) {
-            if (its.parent == process) state.processes.push_back(other);
+            if (its.group == group_ ? process == root_ : its.parent == process) {
+                state.processes.push_back(other);
+            }
         }
         ticks += task.children_user + task.children_system;
         if (process == root_ && counted_ == Root::Ignored) continue;

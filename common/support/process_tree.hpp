@@ -6,6 +6,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -25,13 +26,17 @@ public:
     /// Whether the root's own use counts. That of the children it has waited for always does.
     enum class Root { Counted, Ignored };
 
-    ProcessTree(pid_t root, Root counted) : root_(root), counted_(counted) {}
+    /// @param group Members of this process group are followed too, though they are orphans, as
+    /// the simulator's device is.
+    ProcessTree(pid_t root, Root counted, std::optional<pid_t> group = std::nullopt)
+        : root_(root), counted_(counted), group_(group) {}
 
     TreeState look();
 
 private:
     pid_t root_;
     Root counted_;
+    std::optional<pid_t> group_;
     std::set<pid_t> strangers_;  ///< Known to be no descendants, and so not read again.
 };
 

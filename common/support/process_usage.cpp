@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <filesystem>
@@ -33,28 +34,30 @@ std::uint64_t sum_of_fields(const Descriptor& file, std::initializer_list<const 
     return sum;
 }
 
-std::uint64_t memory_of_task(const fs::path& facts) {
-    return 1024 * sum_of_fields(open_facts(facts / "status"),
-                                {"\nRssAnon:", "\nRssShmem:", "\nVmSwap:", "\nVmPTE:"});
+std::uint64_t memory_of_task(const fs::path& facts, std::uint64_t common_bytes) {
+    const Descriptor status = open_facts(facts / "status");
+    const std::uint64_t own = 1024 * sum_of_fields(status, {"\nRssAnon:", "\nVmSwap:", "\nVmPTE:"});
+    const std::uint64_t shared = 1024 * sum_of_fields(status, {"\nRssShmem:"});
+    return own + shared - std::min(shared, common_bytes);
 }
 
-std::uint64_t memory_of_process(pid_t process) {
+std::uint64_t memory_of_process(pid_t process, std::uint64_t common_bytes) {
     // Its first thread tells nothing if it has ended before the others.
-    std::uint64_t bytes = memory_of_task(facts_of(process));
+    std::uint64_t bytes = memory_of_task(facts_of(process), common_bytes);
     std::error_code gone;
     if (bytes != 0) return bytes;
     for (fs::directory_iterator task(facts_of(process) / "task", gone), end;
          bytes == 0 && task != end; task.increment(gone)) {
-        bytes = memory_of_task(*task);
+        bytes = memory_of_task(*task, common_bytes);
     }
     return bytes;
 }
 
 }  // namespace
 
-std::uint64_t memory_of(const std::vector<pid_t>& processes) {
-    std::uint64_t bytes = 0;
-    for (const pid_t process : processes) bytes += memory_of_process(process);
+std::uint64_t memory_of(const std::vector<pid_t>& processes, std::uint64_t common_bytes) {
+    std::uint64_t bytes = common_bytes;
+    for (const pid_t process : processes) bytes += memory_of_process(process, common_bytes);
     return bytes;
 }
 

@@ -13,7 +13,9 @@ namespace warpschool::support {
 
 /// The memory that processes have touched. A limit on address space would not serve: the simulator
 /// and NVIDIA's driver reserve terabytes.
-std::uint64_t memory_of(const std::vector<pid_t>& processes);
+/// @param common_bytes Memory that they all may have mapped. It counts once, and a process's
+/// shared memory only as far as it exceeds that.
+std::uint64_t memory_of(const std::vector<pid_t>& processes, std::uint64_t common_bytes = 0);
 
 /// Counts the bytes that our descendants write, to files that they have deleted too.
 class WriteCounter {

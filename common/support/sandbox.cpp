@@ -48,6 +48,7 @@ std::vector<std::string> confiner_arguments(const Sandbox& sandbox, const Comman
     add("bubblewrap", sandbox.bubblewrap);
     add("folder", fs::canonical(command.directory).string());
     add("gpu", needs.gpu ? 1 : 0);
+    add("device", needs.device ? 1 : 0);
     add("seconds", needs.seconds != 0 ? needs.seconds : sandbox.compile_seconds);
     add("timeout", command.timeout.count());
     add("memory", sandbox.memory_bytes);

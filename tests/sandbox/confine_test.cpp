@@ -87,6 +87,11 @@ protected:
     std::string ending_of(const std::string& action, const std::string& operand) {
         return run(probe(action, operand)).describe();
     }
+    std::string ending_with_device(const std::string& action, const std::string& operand) {
+        support::Command command = probe(action, operand);
+        command.confinement = {.readable = {shown_}, .device = true};
+        return run(command).describe();
+    }
     bool works_unconfined(const std::string& action, const std::string& operand) {
         return runner_.run(probe(action, operand)).succeeded();
     }
@@ -190,6 +195,56 @@ TEST_P(Confined, LeavesNoProcessBehind) {
     ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
     EXPECT_EQ(ending_of("orphan", pipe), kAllowed);
     EXPECT_LT(::open(pipe.c_str(), O_WRONLY | O_NONBLOCK), 0) << "somebody still reads the pipe";
+}
+
+TEST_P(Confined, InheritsAnArenaAndMakesNone) {
+    const std::string tebibyte = std::to_string(kMegabyte * kMegabyte);
+    EXPECT_EQ(ending_with_device("arena", tebibyte), kAllowed);
+    EXPECT_EQ(ending_of("arena", tebibyte), kRefused);
+    ASSERT_TRUE(works_unconfined("memfd", "own"));
+    EXPECT_EQ(ending_with_device("memfd", "own"), kRefused);
+}
+
+TEST_P(Confined, GetsASmallerArenaWhereFilesAreLimited) {
+    const fs::path limited = shown_ / "limited";
+    support::write_file(limited, R"(#!/bin/sh
+ulimit -f 4096 && ulimit -S -f 2048 && exec "${0%/*}/confiner" "$@"
+)");
+    fs::permissions(limited, fs::perms::owner_all);
+    sandbox_.confiner = limited;
+    EXPECT_EQ(ending_with_device("arena", std::to_string(4096 * 512)), kAllowed);
+}
+
+TEST_P(Confined, IsChargedOnceForItsArena) {
+    sandbox_.memory_bytes = 64 * kMegabyte;
+    EXPECT_EQ(ending_with_device("share-arena", "40"), kAllowed);
+    for (const char* action : {"unmap-arena", "shared-memory"}) {
+        EXPECT_THAT(ending_with_device(action, "80"), HasSubstr("more than 64 MiB")) << action;
+    }
+}
+
+TEST_P(Confined, HidesOnlyItsDevice) {
+    ASSERT_EQ(ending_with_device("hide", "1"), kAllowed);
+    EXPECT_EQ(ending_with_device("hide", "2"), kRefused);
+    EXPECT_EQ(ending_of("hide", "1"), kRefused);
+    for (const char* file : {"mem", "maps", "fd/0"}) {
+        EXPECT_EQ(ending_with_device("device-closed", file), kAllowed) << file;
+    }
+}
+
+TEST_P(Confined, SeesWhatItsThreadsWaitFor) {
+    EXPECT_EQ(ending_with_device("each-thread", "syscall"), kAllowed);
+}
+
+TEST_P(Confined, AnswersForItsDeviceAndEndsIt) {
+    const fs::path pipe = shown_ / "pipe";
+    ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+    EXPECT_EQ(ending_with_device("device-orphan", pipe), kAllowed);
+    EXPECT_LT(::open(pipe.c_str(), O_WRONLY | O_NONBLOCK), 0) << "somebody still reads the pipe";
+    sandbox_.memory_bytes = 16 * kMegabyte;
+    EXPECT_THAT(ending_with_device("device-memory", "32"), HasSubstr("more than 16 MiB of memory"));
+    sandbox_.compile_seconds = 1;
+    EXPECT_THAT(ending_with_device("device-work", "20"), HasSubstr("more than 1 second"));
 }
 
 /// The probe that a command of ours is running, once there is one.

@@ -4,18 +4,26 @@
 #include <arpa/inet.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+#include <filesystem>
+#include <fstream>
 #include <map>
 #include <string>
+#include <thread>
+
+#include "simulator/trace/control.hpp"
 
 namespace {
 
@@ -103,6 +111,91 @@ bool work(Operand seconds) {
     return true;
 }
 
+int arena() {
+    const char* const number = std::getenv(warpschool::trace::kArenaVariable);
+    return number == nullptr ? -1 : std::stoi(number);
+}
+
+bool has_fixed_arena(Operand bytes) {
+    const off_t size = std::stoll(bytes);
+    std::signal(SIGXFSZ, SIG_IGN);
+    return lseek(arena(), 0, SEEK_END) == size && ftruncate(arena(), 0) != 0 &&
+           ftruncate(arena(), size + 1) != 0;
+}
+
+/// Touches the start of a file, or fresh shared memory if there is none.
+void* touch_shared(int file, std::size_t bytes) {
+    void* const memory =
+        mmap(nullptr, bytes, PROT_WRITE, MAP_SHARED | (file < 0 ? MAP_ANONYMOUS : 0), file, 0);
+    return std::memset(memory, 1, bytes);
+}
+
+bool hide() { return prctl(PR_SET_DUMPABLE, 0UL, 0UL, 0UL, 0UL) == 0; }
+
+/// Starts a hidden orphan, as the judge's child starts its device.
+/// @return Its id, once it has done its job; 0 if it could not hide.
+template <typename Job>
+pid_t start_device(const Job& job) {
+    std::array<int, 2> ends{};
+    if (pipe(ends.data()) != 0) return 0;
+    if (fork() == 0) {
+        if (fork() != 0 || !hide()) _exit(0);
+        job();
+        const pid_t self = getpid();
+        _exit(write(ends[1], &self, sizeof self) > 0 ? static_cast<int>(sleep(kLongestLife)) : 1);
+    }
+    close(ends[1]);
+    pid_t device = 0;
+    return read(ends[0], &device, sizeof device) > 0 ? device : 0;
+}
+
+bool share_arena(Operand megabytes) {
+    const auto touch = [&megabytes] { touch_shared(arena(), std::stoul(megabytes) << 20U); };
+    const pid_t device = start_device(touch);
+    touch();
+    return device != 0 && sleep(1) == 0;  // Long enough to be measured.
+}
+
+bool fill_and_unmap_arena(Operand megabytes) {
+    for (off_t i = 0; i < std::stoi(megabytes); ++i) {
+        void* const part =
+            mmap(nullptr, sizeof megabyte, PROT_WRITE, MAP_SHARED, arena(), i << 20U);
+        munmap(std::memset(part, 1, sizeof megabyte), sizeof megabyte);
+    }
+    return sleep(kLongestLife) == 0;
+}
+
+bool hold_shared_memory(Operand megabytes) {
+    touch_shared(-1, std::stoul(megabytes) << 20U);
+    return sleep(kLongestLife) == 0;
+}
+
+bool hide_often(Operand count) {
+    for (int i = 0; i < std::stoi(count); ++i) {
+        if (start_device([] {}) == 0) return false;
+    }
+    return true;
+}
+
+bool cannot_open_in_device(Operand file) {
+    const pid_t device = start_device([] {});
+    const std::string path = "/proc/" + std::to_string(device) + "/" + file;
+    return device != 0 && open(path.c_str(), O_RDONLY) < 0;
+}
+
+bool leave_a_device(Operand pipe) {
+    return open(pipe.c_str(), O_RDONLY | O_NONBLOCK) >= 0 && start_device([] {}) != 0;
+}
+
+bool read_of_each_thread(Operand file) {
+    std::thread(sleep, kLongestLife).detach();
+    int threads = 0;
+    for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
+        if (std::string word; std::ifstream(task.path() / file) >> word) ++threads;
+    }
+    return threads >= 2;
+}
+
 const std::map<std::string, bool (*)(Operand)>& actions() {
     static const std::map<std::string, bool (*)(Operand)> all{
         {"read", [](Operand file) { return open(file.c_str(), O_RDONLY) >= 0; }},
@@ -127,7 +220,19 @@ const std::map<std::string, bool (*)(Operand)>& actions() {
         {"threads", start_threads},
         {"orphan", leave_an_orphan},
         {"memory", hold_memory},
-        {"work", work}};
+        {"work", work},
+        {"memfd", [](Operand name) { return memfd_create(name.c_str(), 0) >= 0; }},
+        {"arena", has_fixed_arena},
+        {"share-arena", share_arena},
+        {"unmap-arena", fill_and_unmap_arena},
+        {"shared-memory", hold_shared_memory},
+        {"hide", hide_often},
+        {"device-closed", cannot_open_in_device},
+        {"device-orphan", leave_a_device},
+        {"device-memory",
+         [](Operand size) { return start_device([&] { hold_memory(size); }) != 0; }},
+        {"device-work", [](Operand time) { return start_device([&] { work(time); }) != 0; }},
+        {"each-thread", read_of_each_thread}};
     return all;
 }
 

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <thread>
 
@@ -12,6 +13,8 @@
 #include "harness/waiting.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/process_group.hpp"
+#include "support/process_tree.hpp"
 
 namespace warpschool::support {
 namespace {
@@ -35,6 +38,19 @@ TEST(LocalRunner, MergesOrDiscardsStreams) {
     EXPECT_EQ(run_script("echo 1; echo 2 >&2; echo 3", {.arguments = {}, .merge_output = true}).out,
               "1\n2\n3\n");
     EXPECT_EQ(run_script("echo 1", {.arguments = {}, .out = Output::Discard}).out, "");
+}
+
+TEST(ProcessTree, FollowsTheOrphansOfAGroup) {
+    const Pipe output = make_pipe();
+    const ProcessGroup group(
+        {.arguments = {"sh", "-c", "echo $(sleep 120 >&2 & echo $!); sleep 120"}},
+        {STDIN_FILENO, output.write.get(), STDERR_FILENO});
+    std::array<char, 32> orphan{};
+    ASSERT_GT(read(output.read.get(), orphan.data(), orphan.size() - 1), 0);
+    const auto has_orphan = testing::Contains(std::stoi(orphan.data()));
+    constexpr auto kRoot = ProcessTree::Root::Counted;
+    EXPECT_THAT(ProcessTree(group.process(), kRoot).look().processes, testing::Not(has_orphan));
+    EXPECT_THAT(ProcessTree(group.process(), kRoot, group.id()).look().processes, has_orphan);
 }
 
 TEST(LocalRunner, NamesTheSignal) {

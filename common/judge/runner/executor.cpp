@@ -205,7 +205,8 @@ Execution Executor::execute(const Request& request, const std::vector<protocol::
         .confinement = support::Confinement{.readable = {job_.answer, job_.caller},
                                             .seconds = std::uint64_t{seconds} * kClockFactor,
                                             .file_bytes = 2 * call.bytes_moved,
-                                            .gpu = job_.on_gpu}};
+                                            .gpu = job_.on_gpu,
+                                            .device = !job_.on_gpu}};
     if (!job_.on_gpu) {
         command = tools_.on_simulator(std::move(command), simulator_options(request), trace_file);
         command.environment[trace::kSpoilVariable] = request.spoiled_routines;

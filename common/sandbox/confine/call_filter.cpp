@@ -57,6 +57,10 @@ public:
         allow_harmless_uses();
         if (order.gpu) allow_the_driver();
         add_watched_calls(listened_to);
+        if (order.device) {
+            add(listened_to ? SCMP_ACT_NOTIFY : SCMP_ACT_ALLOW, "prctl",
+                {argument_is(0, PR_SET_DUMPABLE), argument_is(1, 0)});
+        }
     }
     ~CallFilter() { seccomp_release(rules_); }
     CallFilter(const CallFilter&) = delete;
@@ -155,6 +159,8 @@ std::optional<WaitingCall> receive_call(int listener) {
     WaitingCall call{.id = notice.id};
     if (data.nr == SCMP_SYS(socket)) {
         call.kind = WaitingCall::Kind::Network;
+    } else if (data.nr == SCMP_SYS(prctl)) {
+        call.kind = WaitingCall::Kind::Hide;
     } else if (data.nr == SCMP_SYS(kill) || data.nr == SCMP_SYS(tgkill)) {
         call.kind = WaitingCall::Kind::Signal;
         call.target = static_cast<pid_t>(data.args[0]);

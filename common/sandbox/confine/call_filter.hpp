@@ -14,13 +14,19 @@ namespace warpschool::sandbox {
 /// From now on this process and its descendants can make only the calls that compilers, the
 /// simulator and, if the order says so, NVIDIA's driver need. Others fail with ENOSYS.
 /// @return The listener, at which some calls wait for a decision. A kernel before 5.7 gives none:
-/// then any task may start, no other process can be signalled, and a network socket is fatal.
+/// then any task may start, no other process can be signalled, a network socket is fatal, and with
+/// Order::device any process may hide.
 /// @throws support::Fault
 support::Descriptor enter_call_filter(const Order& order);
 
 /// A call that is waiting at the listener.
 struct WaitingCall {
-    enum class Kind { Start, Signal, Network };
+    enum class Kind {
+        Start,
+        Signal,
+        Network,
+        Hide,  ///< It would stop being dumpable, which closes most of its folder in /proc.
+    };
 
     std::uint64_t id = 0;
     Kind kind = Kind::Start;

@@ -38,6 +38,7 @@ Order parse_order(const std::vector<std::string>& words) {
             .folder = text("folder"),
             .readable = those_present(values["read"]),
             .gpu = number("gpu") != 0,
+            .device = number("device") != 0,
             .seconds = number("seconds"),
             .timeout_milliseconds = number("timeout"),
             .memory_bytes = number("memory"),

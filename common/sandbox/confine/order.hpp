@@ -19,6 +19,7 @@ struct Order {
     std::string folder;  ///< The one place where it may write.
     std::vector<std::string> readable;
     bool gpu = false;
+    bool device = false;  ///< See support::Confinement::device.
     std::uint64_t seconds = 0;
     std::uint64_t timeout_milliseconds = 0;
     std::uint64_t memory_bytes = 0;

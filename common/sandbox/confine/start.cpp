@@ -13,8 +13,10 @@
 #include <csignal>
 #include <cstring>
 
+#include "sandbox/confine/arena.hpp"
 #include "sandbox/confine/call_filter.hpp"
 #include "sandbox/confine/landlock.hpp"
+#include "simulator/trace/control.hpp"
 #include "support/error.hpp"
 
 namespace warpschool::sandbox {
@@ -83,13 +85,19 @@ void keep_only_standard_streams() {
     }
 }
 
-[[noreturn]] void become_command(const Order& order, int channel) {
+[[noreturn]] void become_command(const Order& order, const support::Descriptor& arena,
+                                 int channel) {
     constexpr rlim_t kOpenFiles = 1024;
     prctl(PR_SET_DUMPABLE, 1, 0, 0, 0);
     // If the machine runs out of memory, this is what should go, and not the grader.
     support::write_all(open("/proc/self/oom_score_adj", O_WRONLY), "1000");
     open("/proc/self", O_PATH);  // Until the exec; see Started::own_facts.
     keep_only_standard_streams();
+    std::vector<std::string> variables = order.variables;
+    if (arena) {
+        fcntl(arena.get(), F_SETFD, 0);
+        variables.push_back(std::string(trace::kArenaVariable) + "=" + std::to_string(arena.get()));
+    }
     cap_resource(RLIMIT_CORE, 0);
     cap_resource(RLIMIT_FSIZE, order.file_bytes + 1);
     cap_resource(RLIMIT_NOFILE, kOpenFiles);
@@ -104,7 +112,7 @@ void keep_only_standard_streams() {
         }
     }
     execve(order.arguments[0].c_str(), support::exec_list(order.arguments).data(),
-           support::exec_list(order.variables).data());
+           support::exec_list(variables).data());
     support::throw_errno("cannot start " + order.arguments[0]);
 }
 
@@ -117,11 +125,13 @@ Started start_confined(const Order& order) {
     }
     const support::Descriptor ours(ends[0]);
     support::Descriptor theirs(ends[1]);
-    Started started{.process = fork()};
+    Started started;
+    if (order.device) started.arena = make_arena();
+    started.process = fork();
     if (started.process < 0) support::throw_errno("cannot start a process");
     if (started.process == 0) {
         try {
-            become_command(order, theirs.get());
+            become_command(order, started.arena, theirs.get());
         } catch (const std::exception& error) {
             support::write_all(theirs.get(), error.what());
         }

@@ -15,6 +15,7 @@ struct Started {
     support::Descriptor listener{};  ///< See enter_call_filter().
     /// Its folder in /proc. A Landlock rule for it holds only while somebody has it open.
     support::Descriptor own_facts{};
+    support::Descriptor arena{};  ///< With Order::device; see make_arena().
 };
 
 /// @throws support::Fault if a restriction cannot be applied, or the program cannot be started.

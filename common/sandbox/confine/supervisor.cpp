@@ -11,6 +11,7 @@
 #include <array>
 #include <csignal>
 
+#include "sandbox/confine/arena.hpp"
 #include "sandbox/confine/call_filter.hpp"
 #include "sandbox/confine/start.hpp"
 #include "support/error.hpp"
@@ -112,7 +113,8 @@ private:
         support::TreeState state = look();
         if (was_waiting_for_us()) state.busy = true;
         clock_.advance(state);
-        if (support::memory_of(state.processes) > order_.memory_bytes) {
+        if (support::memory_of(state.processes, bytes_in_arena(command_.arena)) >
+            order_.memory_bytes) {
             return "stopped used more than " + support::size_in_words(order_.memory_bytes) +
                    " of memory";
         }
@@ -156,12 +158,19 @@ private:
         switch (call->kind) {
             case WaitingCall::Kind::Network: return kNetworkReport;
             case WaitingCall::Kind::Signal: return decide_signal(*call);
+            case WaitingCall::Kind::Hide: decide_hiding(*call); return {};
             case WaitingCall::Kind::Start: break;
         }
         if (most_tasks_ >= task_limit_ && look().tasks >= task_limit_) return too_many_tasks();
         ++most_tasks_;
         answer_call(listener, *call);
         return {};
+    }
+
+    /// The device asks first, before any of the answer runs. We cannot see what a hidden process
+    /// writes until it has ended, so no other may follow.
+    void decide_hiding(const WaitingCall& call) {
+        answer_call(command_.listener.get(), call, std::exchange(one_is_hidden_, true) ? EPERM : 0);
     }
 
     std::string decide_signal(const WaitingCall& call) {
@@ -249,6 +258,7 @@ private:
     bool had_call_ = false;         ///< Since the limits were last checked.
     int excuses_ = 0;
     bool killed_itself_ = false;
+    bool one_is_hidden_ = false;
 };
 
 }  // namespace

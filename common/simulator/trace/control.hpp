@@ -13,6 +13,10 @@ inline constexpr const char* kProfileVariable = "WARPSCHOOL_PROFILE";  ///< A pr
 inline constexpr const char* kMemoryVariable = "WARPSCHOOL_MEMORY";    ///< Device memory, in bytes.
 inline constexpr const char* kSeedVariable = "WARPSCHOOL_SEED";        ///< Seeds fresh memory.
 inline constexpr const char* kCoresVariable = "WARPSCHOOL_CORES";      ///< Host threads to use.
+inline constexpr const char* kDevicesVariable = "WARPSCHOOL_DEVICES";  ///< How many devices.
+/// The number of an open, sparse memfd for a program and its device to share. A sandbox sets it,
+/// since no memfd can be made there. Its size is fixed.
+inline constexpr const char* kArenaVariable = "WARPSCHOOL_ARENA";
 /// The warp instructions that may run without any block finishing.
 inline constexpr const char* kBudgetVariable = "WARPSCHOOL_BUDGET";
 /// The program's PTX without optimisation, to replay launches with: a file on each line.
