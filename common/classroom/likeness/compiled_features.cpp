@@ -36,7 +36,8 @@ public:
             if (statement.guard) add_operand(*statement.guard, operands);
 
             const bool only_moves =
-                (statement.opcode == "mov" || statement.opcode == "cvta") && operands.size() == 1;
+                (statement.kind == ptx::Opcode::Mov || statement.kind == ptx::Opcode::Cvta) &&
+                operands.size() == 1;
             const std::uint32_t own =
                 short_hash(statement.opcode + "." + support::join(statement.modifiers, "."));
             if (has_result) {

@@ -4,7 +4,6 @@
 #include <exception>
 #include <set>
 
-#include "simulator/machine/analysis/analyses.hpp"
 #include "simulator/machine/grid_run.hpp"
 #include "simulator/machine/memory/mirror.hpp"
 #include "simulator/observers/races/comparison.hpp"
@@ -23,7 +22,7 @@ bool may_order_by_lock(const machine::Code& code) {
                !observers::is_in_library(code, operation);
     };
     const auto releases = [&](const machine::Details& details) {
-        return opcode_of(details) == "membar" || opcode_of(details) == "fence" ||
+        return details.is_fence() ||
                (details.memory && code.memory_operations[*details.memory].releases);
     };
     return std::ranges::any_of(code.memory_operations, takes_lock) &&

@@ -51,6 +51,9 @@ struct Details {
     InstructionClass counted_as = InstructionClass::Hidden;
     Flow flow = Flow::Computes;
     Control control = Control::None;
+    /// That of its statement, also for the uncounted instructions that the decoder puts round it.
+    Opcode opcode = Opcode::Unknown;
+    std::optional<ptx::Type> type{};  ///< The last type that its row took.
     std::vector<OperandRef> operands{};
     std::vector<Slot> slots{};              ///< What Instruction::all_operands points to.
     std::vector<std::uint32_t> targets{};   ///< Indices into Code::instructions.
@@ -63,6 +66,8 @@ struct Details {
     Via via = Via::Other;          ///< Only for accesses and warp collectives.
     bool leaves_loop = false;      ///< A branch that can end a loop.
     bool starts_block = false;     ///< The first of a basic block.
+
+    bool is_fence() const { return opcode == Opcode::Membar || opcode == Opcode::Fence; }
 };
 
 /// A source line. Code inlined from a library belongs to the user's line that called it.
@@ -195,6 +200,9 @@ struct Code {
     bool communicates = false;
     /// They also use what an atomic or a poll tells them of each other.
     bool listens = false;
+    bool has_system_scope = false;    ///< A fence or an access of its reaches as far as the host.
+    bool has_global_atomics = false;  ///< Or atomics through generic pointers, which may be global.
+    bool has_fences = false;          ///< Or accesses that acquire or release.
 
     /// The source line of an instruction.
     const trace::Location& location_of(std::uint32_t instruction) const {

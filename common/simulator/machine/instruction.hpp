@@ -6,8 +6,11 @@
 #include <cstdint>
 
 #include "simulator/machine/lanes.hpp"
+#include "simulator/ptx/opcodes.hpp"
 
 namespace warpschool::machine {
+
+using ptx::Opcode;
 
 class Warp;
 struct Instruction;
@@ -40,8 +43,10 @@ enum class Flow : std::uint8_t {
     /// Bits are only moved, masked or selected, so they are followed one by one. The handler is
     /// then run more than once, and must do nothing but set its outputs.
     Moves,
-    Mixes,  ///< One unwritten input bit in any lane spoils every lane's result.
-    Own,    ///< The handler sees to it.
+    Sums,    ///< An integer sum or difference that wraps round, so that a later one can undo it.
+    Halves,  ///< Each 16-bit half of the result depends on that half of the inputs alone.
+    Mixes,   ///< One unwritten input bit in any lane spoils every lane's result.
+    Own,     ///< The handler sees to it.
 };
 
 /// Marks an instruction that has no guard.

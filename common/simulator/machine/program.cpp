@@ -4,6 +4,7 @@
 
 #include "simulator/machine/code.hpp"
 #include "simulator/machine/decode/kernel_decoder.hpp"
+#include "simulator/machine/forms/tables.hpp"
 #include "simulator/trace/source_names.hpp"
 
 namespace warpschool::machine {
@@ -44,7 +45,8 @@ std::uint32_t Kernel::parameter_bytes() const {
 std::uint32_t Kernel::static_shared_bytes() { return code().static_shared_bytes; }
 
 const Code& Kernel::code() {
-    if (!code_) code_ = std::make_unique<Code>(KernelDecoder(program_, *this).decode());
+    if (!code_)
+        code_ = std::make_unique<Code>(KernelDecoder(program_, *this, instruction_set()).decode());
     return *code_;
 }
 
@@ -67,7 +69,7 @@ void Program::link(Memory& memory, const AllocateManaged& allocate_managed) {
         initialise_variables(module);
         for (const ptx::Function& function : module.functions) {
             for (const ptx::Statement& statement : function.statements) {
-                if (statement.opcode == "call") continue;
+                if (statement.kind == Opcode::Call) continue;
                 for (const ptx::Operand& operand : statement.operands) {
                     if (operand.kind == ptx::Operand::Kind::Symbol)
                         note_indirect_target(module, operand.name);

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "simulator/ptx/opcodes.hpp"
 #include "simulator/ptx/types.hpp"
 
 namespace warpschool::ptx {
@@ -55,8 +56,9 @@ struct Position {
     std::optional<std::uint32_t> inlined_at{};
 };
 
-/// One instruction, as written.
+/// One instruction, as written. Only table rows read its modifiers, and `opcode` is for messages.
 struct Statement {
+    Opcode kind = Opcode::Unknown;
     std::string opcode;                  ///< "ld" of `ld.global.f32`.
     std::vector<std::string> modifiers;  ///< "global" and "f32".
     std::vector<Operand> operands;
@@ -112,7 +114,7 @@ struct Module {
     std::vector<Function> functions;  ///< One for each name; a body replaces a declaration.
 };
 
-/// Parses PTX text. Opcodes are not checked here, so that an unknown one fails only if it runs.
+/// Parses PTX text. An unknown opcode is no error here, so that it fails only if it runs.
 /// @throws Error if the text is malformed.
 Module parse(std::string_view text);
 

@@ -27,7 +27,8 @@ Operand StatementParser::guard() {
 }
 
 Statement StatementParser::statement(std::string_view opcode) {
-    in_call_ = opcode == "call";
+    const Opcode kind = opcode_named(opcode);
+    in_call_ = kind == Opcode::Call;
     modifiers_.clear();
     while (lexer_.at(Token::Kind::Directive)) modifiers_.push_back(lexer_.next().text);
     if (modifiers_.size() > kMostModifiers) lexer_.fail("an instruction has too many modifiers");
@@ -39,7 +40,8 @@ Statement StatementParser::statement(std::string_view opcode) {
         } while (lexer_.accept(','));
     }
     lexer_.expect(';');
-    return {std::string(opcode),
+    return {kind,
+            std::string(opcode),
             {modifiers_.begin(), modifiers_.end()},
             {std::make_move_iterator(operands_.begin()), std::make_move_iterator(operands_.end())},
             std::nullopt,

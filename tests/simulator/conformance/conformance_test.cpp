@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "harness/simulated.hpp"
-#include "simulator/machine/decode/decoding.hpp"
+#include "simulator/machine/forms/tables.hpp"
 #include "support/files.hpp"
 #include "support/local_runner.hpp"
 
@@ -92,10 +92,10 @@ TEST(ConformanceSuite, HasACaseForEveryTableRow) {
     // These have recorded programs of their own, in ../programs/conformance.
     tested.insert(
         {"wmma", "mma", "ldmatrix", "movmatrix", "tex", "tld4", "txq", "suld", "sust", "suq"});
-    for (const machine::FormTable& table : machine::instruction_tables()) {
+    for (const machine::FormTable& table : machine::instruction_set().tables()) {
         for (const machine::Form& form : table.forms) {
-            EXPECT_TRUE(tested.contains(std::string(form.opcode)))
-                << "`" << form.opcode
+            EXPECT_TRUE(tested.contains(std::string(name_of(form.opcode))))
+                << "`" << name_of(form.opcode)
                 << "` has no case in tests/simulator/conformance/suite/tables";
         }
     }

@@ -44,7 +44,7 @@ TEST(Parser, ReadsAKernelsSignature) {
 TEST(Parser, SplitsAStatement) {
     const Statement statement =
         kernel_of("@!%p1 ld.global.L2::128B.v2.u32 {%r7, _}, [%r9+-8];").statements.at(0);
-    EXPECT_EQ(statement.opcode, "ld");
+    EXPECT_EQ(statement.kind, Opcode::Ld);
     EXPECT_THAT(statement.modifiers, ElementsAre("global", "L2::128B", "v2", "u32"));
     EXPECT_TRUE(statement.guard->negated);
     EXPECT_EQ(statement.operands.at(0).parts.at(1).kind, Kind::Sink);
@@ -175,7 +175,7 @@ TEST(Parser, JoinsDeclarationsDefinitionsAndAliases) {
     ASSERT_EQ(module.functions.size(), 2U);
     EXPECT_EQ(module.functions[0].linkage, Linkage::Weak);
     EXPECT_EQ(module.functions[1].name, "g");
-    EXPECT_EQ(module.functions[1].statements.at(0).opcode, "trap");
+    EXPECT_EQ(module.functions[1].statements.at(0).kind, Opcode::Trap);
     ASSERT_EQ(module.variables.size(), 1U);
     EXPECT_EQ(module.variables[0].linkage, Linkage::Visible);
 }

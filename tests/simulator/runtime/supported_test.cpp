@@ -5,7 +5,7 @@
 #include <string>
 
 #include "harness/simulated.hpp"
-#include "simulator/machine/decode/decoding.hpp"
+#include "simulator/machine/forms/tables.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -48,10 +48,10 @@ std::string function_section(const std::string& title, bool is_runtime) {
 
 std::string instruction_sections() {
     std::string text = "\n## PTX instructions\n";
-    for (const machine::FormTable& table : machine::instruction_tables()) {
+    for (const machine::FormTable& table : machine::instruction_set().tables()) {
         text += "\n### " + std::string(table.title) + "\n\n| instruction | forms |\n|---|---|\n";
         for (const machine::Form& form : table.forms) {
-            text += "| `" + std::string(form.opcode) + "` | " +
+            text += "| `" + std::string(name_of(form.opcode)) + "` | " +
                     support::replace_all(std::string(form.supported), "|", "\\|") + " |\n";
         }
     }

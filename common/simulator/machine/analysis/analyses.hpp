@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 #include <vector>
 
 #include "simulator/machine/code.hpp"
@@ -45,11 +44,6 @@ private:
     };
     std::vector<Held> values_;
 };
-
-/// The opcode of the statement that an instruction came from; empty for the decoder's own jumps.
-inline std::string_view opcode_of(const Details& details) {
-    return details.statement != nullptr ? std::string_view(details.statement->opcode) : "";
-}
 
 /// True if an operation can reach global memory, as far as its roots tell.
 bool may_be_global(const Code& code, const MemoryOperation& operation);

@@ -14,7 +14,8 @@ bool reads(const Details& details, Slot slot, std::size_t from_operand = 0) {
 
 bool is_only_counted_or_stored(const Code& code, Slot slot) {
     return std::ranges::all_of(code.details, [&](const Details& details) {
-        return !reads(details, slot) || opcode_of(details) == "popc" || opcode_of(details) == "st";
+        return !reads(details, slot) || details.opcode == Opcode::Popc ||
+               details.opcode == Opcode::St;
     });
 }
 
@@ -28,13 +29,13 @@ Reliance reliance_on(const Code& code, Slot mask) {
         const bool only_names_members =
             user.counted_as == InstructionClass::Collective && !reads(user, mask, 1);
         if (!only_names_members) return Reliance::Adapts;
-        const std::string_view opcode = opcode_of(user);
-        const std::vector<std::string>& modifiers = user.statement->modifiers;
-        const bool gives_mask =
-            opcode == "match" || std::ranges::find(modifiers, "ballot") != modifiers.end();
+        const Opcode opcode = user.opcode;
+        const bool is_ballot = opcode == Opcode::Vote && user.type == ptx::Type::B32;
+        const bool gives_mask = opcode == Opcode::Match || is_ballot;
         if (gives_mask && !is_only_counted_or_stored(code, user.operands[1].slot))
             return Reliance::Adapts;
-        if (gives_mask || opcode == "shfl" || opcode == "redux") reliance = Reliance::Assumes;
+        if (gives_mask || opcode == Opcode::Shfl || opcode == Opcode::Redux)
+            reliance = Reliance::Assumes;
     }
     return reliance;
 }
@@ -46,7 +47,7 @@ Reliance reliance_on(const Code& code, Slot mask) {
 void find_assumed_masks(Code& code) {
     for (std::uint32_t index = 0; index < code.details.size(); ++index) {
         const Details& details = code.details[index];
-        if (details.via != Via::OneCall || opcode_of(details) != "activemask") continue;
+        if (details.via != Via::OneCall || details.opcode != Opcode::Activemask) continue;
         const Reliance reliance = reliance_on(code, details.operands[0].slot);
         if (reliance == Reliance::Assumes) code.assumed_masks.push_back(index);
         if (reliance == Reliance::Adapts) {

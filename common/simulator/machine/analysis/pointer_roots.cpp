@@ -26,9 +26,9 @@ void split_local_variables(Code& code) {
         if (source == whole.end()) continue;
         const ptx::Statement& statement = *details.statement;
         const Root variable = source->second;
-        if (statement.opcode == "mov" || statement.opcode == "cvta") {
+        if (details.opcode == Opcode::Mov || details.opcode == Opcode::Cvta) {
             whole[details.operands[0].slot] = variable;
-        } else if (statement.opcode == "add" && statement.modifiers.back() == "u64" &&
+        } else if (details.opcode == Opcode::Add && details.type == ptx::Type::U64 &&
                    statement.operands[2].kind == ptx::Operand::Kind::Integer &&
                    statement.operands[2].value < variable.bytes) {
             const std::uint64_t offset = statement.operands[2].value;
@@ -49,19 +49,20 @@ void split_local_variables(Code& code) {
 }
 
 bool keeps_pointers(const Details& details) {
-    static constexpr std::array<std::string_view, 12> kOpcodes{
-        "mov", "cvta", "cvt", "add", "sub", "and", "or", "xor", "selp", "min", "max", "ld"};
+    using enum Opcode;
+    static constexpr std::array kOpcodes{Mov, Cvta, Cvt,  Add, Sub, And,
+                                         Or,  Xor,  Selp, Min, Max, Ld};
     return details.counted_as == InstructionClass::Hidden ||
-           std::find(kOpcodes.begin(), kOpcodes.end(), opcode_of(details)) != kOpcodes.end();
+           std::find(kOpcodes.begin(), kOpcodes.end(), details.opcode) != kOpcodes.end();
 }
 
 /// The roots of an instruction's output. A product is an index, and has none.
 RootSet roots_of_result(const Details& details, const OperandRef& output,
                         const PerRegister<RootSet>& roots) {
-    const bool is_packed = opcode_of(details) == "mov" && details.operands.size() > 2 &&
+    const bool is_packed = details.opcode == Opcode::Mov && details.operands.size() > 2 &&
                            details.counted_as != InstructionClass::Hidden;
     if (details.memory || is_packed) return output.bytes == 8 ? kAnyRoot : 0;
-    if (opcode_of(details) == "mad" && details.counted_as != InstructionClass::Hidden) {
+    if (details.opcode == Opcode::Mad && details.counted_as != InstructionClass::Hidden) {
         return details.operands.size() > 3 ? roots[details.operands[3].slot] : 0;
     }
     if (!keeps_pointers(details)) return 0;

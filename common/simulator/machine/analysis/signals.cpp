@@ -33,7 +33,7 @@ void mark_shared_values(const Code& code, PerRegister<unsigned>& uses) {
     };
     for (const Details& details : code.details) {
         if (std::ranges::count_if(details.operands, is_loaded_input) < 2 ||
-            opcode_of(details) != "setp")
+            details.opcode != Opcode::Setp)
             continue;
         for (const OperandRef& operand : details.operands) {
             if (is_loaded_input(operand)) uses[operand.slot] |= kIsShared;
@@ -94,15 +94,12 @@ bool is_followed_by(const Code& code, const MemoryOperation& load, Predicate pre
 
 /// As in `if (v[t + 16] < v[t]) v[t] = v[t + 16]`, where a branch is decided and nothing awaited.
 bool is_volatile_update(const Code& code, const MemoryOperation& load, unsigned use) {
-    const auto is_fence = [](const Details& details) {
-        return opcode_of(details) == "membar" || opcode_of(details) == "fence";
-    };
     return (use & kIsShared) != 0 &&
            is_followed_by(code, load,
                           [](const MemoryOperation& later) {
                               return is_volatile(later, AccessKind::Store);
                           }) &&
-           std::ranges::none_of(code.details, is_fence);
+           std::ranges::none_of(code.details, &Details::is_fence);
 }
 
 void classify_load(const Code& code, MemoryOperation& load, const PerRegister<unsigned>& uses) {

@@ -78,7 +78,8 @@ ptx::Type Decoding::take_type() {
     const std::string* taken =
         take_first([](std::string_view name) { return ptx::type_named(name).has_value(); });
     if (taken == nullptr) refuse();
-    return *ptx::type_named(*taken);
+    type_ = ptx::type_named(*taken);
+    return *type_;
 }
 
 ptx::Space Decoding::take_space() {
@@ -130,8 +131,12 @@ ptx::Operand Decoding::temporary(ptx::Type type) {
 Details& Decoding::emit(Handler handler, InstructionClass counted_as, Flow flow,
                         std::uint32_t options) {
     if (handler == nullptr) refuse();
-    return function_.add(handler, counted_as, flow, options);
+    Details& details = function_.add(handler, counted_as, flow, options);
+    details.type = type_;
+    return details;
 }
+
+Code& Decoding::code() const { return function_.kernel().code(); }
 
 void Decoding::refuse() const { throw Refusal{}; }
 

@@ -5,15 +5,16 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
-#include <span>
 #include <string_view>
 
+#include "simulator/machine/decode/instruction_set.hpp"
 #include "simulator/machine/instruction.hpp"
 #include "simulator/ptx/module.hpp"
 
 namespace warpschool::machine {
 
 class FunctionDecoder;
+struct Code;
 struct Details;
 
 /// Decodes one statement. A row takes the modifiers that it knows, declares the operands, and
@@ -70,6 +71,9 @@ public:
     /// The function that the statement is in.
     FunctionDecoder& function() const { return function_; }
 
+    /// The kernel that is being decoded, for what a row knows of it as a whole.
+    Code& code() const;
+
 private:
     template <class Matches>
     const std::string* take_first(Matches matches);
@@ -77,25 +81,7 @@ private:
     FunctionDecoder& function_;
     const ptx::Statement& statement_;
     std::uint64_t taken_ = 0;
+    std::optional<ptx::Type> type_;  ///< The last that was taken.
 };
-
-/// A row of an instruction table.
-struct Form {
-    std::string_view opcode;
-    std::string_view supported;  ///< Its types and modifiers, in a few words, for the manual.
-    void (*decode)(Decoding&);
-};
-
-/// A table of rows, under its heading in the manual.
-struct FormTable {
-    std::string_view title;
-    std::span<const Form> forms;
-};
-
-/// The tables of instructions that only compute on registers.
-std::span<const FormTable> arithmetic_tables();
-
-/// Every table.
-std::span<const FormTable> instruction_tables();
 
 }  // namespace warpschool::machine

@@ -1,7 +1,7 @@
 #include "simulator/machine/decode/function_decoder.hpp"
 
 #include <algorithm>
-#include <unordered_map>
+#include <utility>
 
 #include "simulator/machine/addresses.hpp"
 #include "simulator/machine/decode/decoding.hpp"
@@ -12,18 +12,6 @@ namespace warpschool::machine {
 namespace {
 
 constexpr std::uint32_t kFrameAlignment = 32;
-
-const Form* find_form(std::string_view opcode) {
-    static const auto forms = [] {
-        std::unordered_map<std::string_view, const Form*> by_opcode;
-        for (const FormTable& table : instruction_tables()) {
-            for (const Form& form : table.forms) by_opcode.emplace(form.opcode, &form);
-        }
-        return by_opcode;
-    }();
-    const auto found = forms.find(opcode);
-    return found == forms.end() ? nullptr : found->second;
-}
 
 template <class Visit>
 void visit_registers(const ptx::Operand& operand, Visit visit) {
@@ -213,6 +201,7 @@ Step FunctionDecoder::make_step(Handler handler, InstructionClass counted_as, Fl
                                 std::uint32_t options) const {
     Step step{{handler}, {statement_, site_, counted_as, flow}};
     step.instruction.options = options;
+    if (statement_ != nullptr) step.details.opcode = statement_->kind;
     step.details.is_library_code =
         statement_ != nullptr && kernel_.is_library_code(source_, statement_->position);
     if (step.details.is_library_code &&
@@ -264,7 +253,7 @@ void FunctionDecoder::decode_statement(const ptx::Statement& statement) {
     const std::size_t steps_before = steps_.size();
     const std::size_t operations_before = kernel_.code().memory_operations.size();
     try {
-        const Form* form = find_form(statement.opcode);
+        const Form* form = kernel_.instruction_set().find(statement.kind);
         if (form == nullptr) throw Refusal{};
         Decoding decoding(*this, statement);
         form->decode(decoding);

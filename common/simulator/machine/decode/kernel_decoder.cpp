@@ -84,8 +84,9 @@ void find_run_ends(Code& code) {
 
 }  // namespace
 
-KernelDecoder::KernelDecoder(const Program& program, const Kernel& kernel)
-    : program_(program), kernel_(kernel) {}
+KernelDecoder::KernelDecoder(const Program& program, const Kernel& kernel,
+                             const InstructionSet& instruction_set)
+    : program_(program), kernel_(kernel), instruction_set_(instruction_set) {}
 
 Code KernelDecoder::decode() {
     routine_of(kernel_.entry());

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "simulator/machine/code.hpp"
+#include "simulator/machine/decode/instruction_set.hpp"
 #include "simulator/machine/program.hpp"
 
 namespace warpschool::machine {
@@ -17,13 +18,15 @@ namespace warpschool::machine {
 /// lines and the list of functions still to decode.
 class KernelDecoder {
 public:
-    KernelDecoder(const Program& program, const Kernel& kernel);
+    KernelDecoder(const Program& program, const Kernel& kernel,
+                  const InstructionSet& instruction_set);
 
     /// Decodes, lays out and analyses everything. To be called once.
     Code decode();
 
     const Program& program() const { return program_; }
     const Kernel& kernel() const { return kernel_; }
+    const InstructionSet& instruction_set() const { return instruction_set_; }
     Code& code() { return code_; }
 
     /// A new register for values of this many bytes; 0 for a predicate.
@@ -55,6 +58,7 @@ private:
 
     const Program& program_;
     const Kernel& kernel_;
+    const InstructionSet& instruction_set_;
     Code code_;
     std::vector<FunctionRef> functions_;
     std::map<std::tuple<Preset::Kind, Special, std::uint64_t, unsigned, bool>, Slot> presets_;

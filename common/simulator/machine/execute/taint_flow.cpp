@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "simulator/machine/analysis/analyses.hpp"
 #include "simulator/machine/execute/taints.hpp"
 #include "simulator/machine/execute/warp.hpp"
 #include "simulator/machine/execute/worker.hpp"
@@ -99,10 +98,10 @@ OutputBits find_moved_bits(const Instruction& instruction, const Details& detail
 /// moves bits is arithmetic in disguise, such as a shift for a product with two.
 bool is_arithmetic(const Details& details, std::uint64_t bits) {
     if (details.counted_as == InstructionClass::Hidden) return false;
-    const std::string_view opcode = opcode_of(details);
+    const Opcode opcode = details.opcode;
     const bool is_whole_bytes = bits == (bits & 0x0101010101010101U) * 0xFF;
-    return opcode == "xor" || opcode == "not" ||
-           ((opcode == "shl" || opcode == "shr") && !is_whole_bytes);
+    return opcode == Opcode::Xor || opcode == Opcode::Not ||
+           ((opcode == Opcode::Shl || opcode == Opcode::Shr) && !is_whole_bytes);
 }
 
 /// What is undefined among an instruction's inputs.
@@ -144,12 +143,12 @@ Unknown find_copied_term(const Details& details, Warp& warp, std::size_t output,
     const auto term = [&](std::size_t place) {
         return warp.taints().unknown_of(operands[place], lane);
     };
-    const std::string_view opcode = opcode_of(details);
-    if (opcode == "selp" && operands.size() == 4) {
+    const Opcode opcode = details.opcode;
+    if (opcode == Opcode::Selp && operands.size() == 4) {
         const bool takes_first = has_lane(warp.registers().predicate(operands[3].slot), lane);
         return term(3) != 0 ? 0 : term(takes_first ? 1 : 2);
     }
-    if (opcode != "mov") return 0;
+    if (opcode != Opcode::Mov) return 0;
     if (operands.size() == 2) return operands[0].bytes == operands[1].bytes ? term(1 - output) : 0;
     if (operands.size() != 3 || operands[0].bytes != 8) return 0;
     if (output != 0) return term(0) ^ kHalves[output - 1];
@@ -179,15 +178,6 @@ void run_moving(const Instruction& instruction, const Details& details, LaneMask
     }
 }
 
-/// True for arithmetic on pairs of halves, where each half of the result depends on its own alone.
-bool works_on_halves(const Details& details) {
-    if (details.counted_as != InstructionClass::Fp16) return false;
-    const std::string& type = details.statement->modifiers.back();
-    return (type == "f16x2" || type == "bf16x2") &&
-           std::all_of(details.operands.begin(), details.operands.end(),
-                       [](const OperandRef& operand) { return operand.bytes == 4; });
-}
-
 void run_on_halves(const Instruction& instruction, const Details& details, LaneMask lanes,
                    Warp& warp, const TaintedInputs& inputs) {
     Lanes<std::uint64_t> bits{};
@@ -204,22 +194,12 @@ void run_on_halves(const Instruction& instruction, const Details& details, LaneM
     }
 }
 
-/// True for the sums, differences and negations that wrap round, as only they can be undone.
-bool is_integer_sum(const Details& details) {
-    const std::string_view opcode = opcode_of(details);
-    if (opcode != "add" && opcode != "sub" && opcode != "neg") return false;
-    const auto& modifiers = details.statement->modifiers;
-    return details.operands.size() == (opcode == "neg" ? 2 : 3) && modifiers.size() == 1 &&
-           (modifiers[0].starts_with('s') || modifiers[0].starts_with('u')) &&
-           modifiers[0].find('x') == std::string::npos;
-}
-
 // An exclusive scan of integers is often the inclusive one less the thread's own item, unset or
 // not.
 void run_summing(const Instruction& instruction, const Details& details, LaneMask lanes, Warp& warp,
                  const TaintedInputs& inputs) {
     const std::vector<OperandRef>& operands = details.operands;
-    const bool adds = opcode_of(details) == "add";
+    const bool adds = details.opcode == Opcode::Add;
     Lanes<Unknown> terms{};
     for (const unsigned lane : EachLane(inputs.lanes)) {
         const Unknown left = operands.size() == 3 ? warp.taints().unknown_of(operands[1], lane) : 0;
@@ -270,9 +250,9 @@ void run_with_taints(const Instruction& instruction, LaneMask lanes, Warp& warp)
         run_and_clear(instruction, details, lanes, warp);
     } else if (details.flow == Flow::Moves && details.operands.size() <= kMostOperands) {
         run_moving(instruction, details, lanes, warp, inputs);
-    } else if (is_integer_sum(details)) {
+    } else if (details.flow == Flow::Sums) {
         run_summing(instruction, details, lanes, warp, inputs);
-    } else if (works_on_halves(details)) {
+    } else if (details.flow == Flow::Halves) {
         run_on_halves(instruction, details, lanes, warp, inputs);
     } else {
         run_computing(instruction, details, lanes, warp, inputs);

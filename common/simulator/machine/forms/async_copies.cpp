@@ -123,9 +123,11 @@ void decode_async_copy(Decoding& decoding) {
 }
 
 constexpr std::array kAsyncCopyForms{
-    Form{"cp", "`.async`, with zero fill, groups and `.mbarrier.arrive`; the copy is done at once",
+    Form{Opcode::Cp,
+         "`.async`, with zero fill, groups and `.mbarrier.arrive`; the copy is done at once",
          decode_async_copy},
-    Form{"mbarrier", "`.init`, `.inval`, `.arrive`, `.arrive_drop`, `.test_wait`, `.pending_count`",
+    Form{Opcode::Mbarrier,
+         "`.init`, `.inval`, `.arrive`, `.arrive_drop`, `.test_wait`, `.pending_count`",
          decode_memory_barrier},
 };
 

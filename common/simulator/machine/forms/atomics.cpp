@@ -164,10 +164,11 @@ Update take_update(Decoding& decoding, ptx::Type type) {
 }
 
 void decode_atomic(Decoding& decoding) {
-    const std::size_t address = decoding.statement().opcode == "atom" ? 1 : 0;
+    const std::size_t address = decoding.statement().kind == Opcode::Atom ? 1 : 0;
     MemoryOperation operation{AccessKind::Atomic, decoding.take_space(), Strength::Signal};
     take_ordering(decoding, operation);
     take_cache_hints(decoding);
+    decoding.code().has_global_atomics |= operation.space != ptx::Space::Shared;
     const ptx::Type type = decoding.take_type();
     const Update update = take_update(decoding, type);
     operation.bytes = operation.element_bytes = static_cast<std::uint8_t>(ptx::size_of(type));
@@ -194,17 +195,17 @@ void fence_lanes(const Instruction& instruction, Registers, LaneMask lanes, Warp
 
 void decode_fence(Decoding& decoding) {
     decoding.take_one_of({"sc", "acq_rel", "acquire", "release"});
-    const Scope scope =
-        decoding.take_one_of({"cta", "gl", "gpu", "sys"}) == 0U ? Scope::Block : Scope::Device;
+    const Scope scope = take_scope(decoding);
+    decoding.code().has_fences = true;
     decoding.emit(fence_lanes, InstructionClass::Control, Flow::Own,
                   static_cast<std::uint32_t>(scope));
 }
 
 constexpr std::array kAtomicForms{
-    Form{"atom", "every operation, type, ordering and scope", decode_atomic},
-    Form{"red", "every operation, type, ordering and scope", decode_atomic},
-    Form{"membar", "`.cta`, `.gl`, `.sys`", decode_fence},
-    Form{"fence", "`.sc`, `.acq_rel`; every scope", decode_fence},
+    Form{Opcode::Atom, "every operation, type, ordering and scope", decode_atomic},
+    Form{Opcode::Red, "every operation, type, ordering and scope", decode_atomic},
+    Form{Opcode::Membar, "`.cta`, `.gl`, `.sys`", decode_fence},
+    Form{Opcode::Fence, "`.sc`, `.acq_rel`; every scope", decode_fence},
 };
 
 }  // namespace

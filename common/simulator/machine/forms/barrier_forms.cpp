@@ -64,7 +64,7 @@ void decode_barrier(Decoding& decoding) {
         return;
     }
     decoding.take("cta");
-    const bool is_aligned = decoding.take("aligned") || decoding.statement().opcode == "bar";
+    const bool is_aligned = decoding.take("aligned") || decoding.statement().kind == Opcode::Bar;
     const BarrierMode mode = take_barrier_mode(decoding);
     const bool reduces = mode >= BarrierMode::Count;
     const std::size_t operands = decoding.statement().operands.size();
@@ -90,8 +90,9 @@ void decode_barrier(Decoding& decoding) {
 }
 
 constexpr std::array kBarrierForms{
-    Form{"bar", "`.sync`, `.arrive`, `.red`, named and counted; `.warp.sync`", decode_barrier},
-    Form{"barrier", "`.sync`, `.arrive`, `.red`, named and counted", decode_barrier},
+    Form{Opcode::Bar, "`.sync`, `.arrive`, `.red`, named and counted; `.warp.sync`",
+         decode_barrier},
+    Form{Opcode::Barrier, "`.sync`, `.arrive`, `.red`, named and counted", decode_barrier},
 };
 
 }  // namespace

@@ -324,11 +324,11 @@ void decode_active_mask(Decoding& decoding) {
 }
 
 constexpr std::array kCollectiveForms{
-    Form{"shfl", "`.sync`: `.up`, `.down`, `.bfly`, `.idx`", decode_shuffle},
-    Form{"vote", "`.sync`: `.all`, `.any`, `.uni`, `.ballot`", decode_vote},
-    Form{"match", "`.sync`: `.any`, `.all`; 32 and 64 bits", decode_match},
-    Form{"redux", "`.sync`: `.add`, `.min`, `.max`, `.and`, `.or`, `.xor`", decode_reduction},
-    Form{"activemask", "", decode_active_mask},
+    Form{Opcode::Shfl, "`.sync`: `.up`, `.down`, `.bfly`, `.idx`", decode_shuffle},
+    Form{Opcode::Vote, "`.sync`: `.all`, `.any`, `.uni`, `.ballot`", decode_vote},
+    Form{Opcode::Match, "`.sync`: `.any`, `.all`; 32 and 64 bits", decode_match},
+    Form{Opcode::Redux, "`.sync`: `.add`, `.min`, `.max`, `.and`, `.or`, `.xor`", decode_reduction},
+    Form{Opcode::Activemask, "", decode_active_mask},
 };
 
 }  // namespace

@@ -147,24 +147,26 @@ void decode_call(Decoding& decoding) {
 }
 
 constexpr std::array kControlForms{
-    Form{"bra", "", [](Decoding& d) { emit_jump(d, branch_lanes, {d.operand(0)}); }},
-    Form{"brx", "`.idx`", decode_indexed_branch},
-    Form{"call", "direct, recursive and through pointers; `printf`, `assert`, `malloc`, `free`",
+    Form{Opcode::Bra, "", [](Decoding& d) { emit_jump(d, branch_lanes, {d.operand(0)}); }},
+    Form{Opcode::Brx, "`.idx`", decode_indexed_branch},
+    Form{Opcode::Call,
+         "direct, recursive and through pointers; `printf`, `assert`, `malloc`, `free`",
          decode_call},
-    Form{"ret", "",
+    Form{Opcode::Ret, "",
          [](Decoding& d) {
              emit_control(d, d.function().routine() == 0 ? exit_lanes : return_lanes,
                           Control::Leaves);
          }},
-    Form{"exit", "", [](Decoding& d) { emit_control(d, exit_lanes, Control::Leaves); }},
-    Form{"trap", "", [](Decoding& d) { emit_control(d, trap_lanes, Control::Leaves); }},
-    Form{"brkpt", "as `trap`", [](Decoding& d) { emit_control(d, trap_lanes, Control::Leaves); }},
-    Form{"nanosleep", "returns at once",
+    Form{Opcode::Exit, "", [](Decoding& d) { emit_control(d, exit_lanes, Control::Leaves); }},
+    Form{Opcode::Trap, "", [](Decoding& d) { emit_control(d, trap_lanes, Control::Leaves); }},
+    Form{Opcode::Brkpt, "as `trap`",
+         [](Decoding& d) { emit_control(d, trap_lanes, Control::Leaves); }},
+    Form{Opcode::Nanosleep, "returns at once",
          [](Decoding& d) {
              d.take_type();
              emit_control(d, do_nothing, Control::None);
          }},
-    Form{"pmevent", "no effect",
+    Form{Opcode::Pmevent, "no effect",
          [](Decoding& d) {
              d.take("mask");
              emit_control(d, do_nothing, Control::None);

@@ -146,16 +146,16 @@ void decode_cache_policy(Decoding& decoding) {
 }
 
 constexpr std::array kMemoryForms{
-    Form{"ld", "every type, space, vector width and ordering; `.nc`", decode_load},
-    Form{"ldu", "as `ld`", decode_load},
-    Form{"st", "every type, space, vector width and ordering", decode_store},
-    Form{"cvta", "to and from every space", decode_convert_address},
-    Form{"isspacep", "every space", decode_space_test},
-    Form{"prefetch", "no effect", decode_cache_advice},
-    Form{"prefetchu", "no effect", decode_cache_advice},
-    Form{"applypriority", "no effect", decode_cache_advice},
-    Form{"discard", "no effect", decode_cache_advice},
-    Form{"createpolicy", "no effect", decode_cache_policy},
+    Form{Opcode::Ld, "every type, space, vector width and ordering; `.nc`", decode_load},
+    Form{Opcode::Ldu, "as `ld`", decode_load},
+    Form{Opcode::St, "every type, space, vector width and ordering", decode_store},
+    Form{Opcode::Cvta, "to and from every space", decode_convert_address},
+    Form{Opcode::Isspacep, "every space", decode_space_test},
+    Form{Opcode::Prefetch, "no effect", decode_cache_advice},
+    Form{Opcode::Prefetchu, "no effect", decode_cache_advice},
+    Form{Opcode::Applypriority, "no effect", decode_cache_advice},
+    Form{Opcode::Discard, "no effect", decode_cache_advice},
+    Form{Opcode::Createpolicy, "no effect", decode_cache_policy},
 };
 
 }  // namespace
@@ -171,7 +171,13 @@ void take_ordering(Decoding& decoding, MemoryOperation& operation) {
         operation.acquires = *order % 2 == 1;
     }
     decoding.take("mmio");
-    if (decoding.take_one_of({"cta", "gpu", "sys"}) == 0U) operation.scope = Scope::Block;
+    operation.scope = take_scope(decoding);
+    decoding.code().has_fences |= operation.releases || operation.acquires;
+}
+
+Scope take_scope(Decoding& decoding) {
+    decoding.code().has_system_scope |= decoding.take("sys");
+    return decoding.take_one_of({"cta", "gl", "gpu"}) == 0U ? Scope::Block : Scope::Device;
 }
 
 void take_cache_hints(Decoding& decoding) {

@@ -13,6 +13,9 @@ namespace warpschool::machine {
 /// on.
 void take_ordering(Decoding& decoding, MemoryOperation& operation);
 
+/// Takes the scope of a fence or an access; the device's if it names none.
+Scope take_scope(Decoding& decoding);
+
 /// Takes the modifiers that only advise caches.
 void take_cache_hints(Decoding& decoding);
 

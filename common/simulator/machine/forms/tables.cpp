@@ -2,17 +2,19 @@
 
 #include <vector>
 
+#include "simulator/machine/isa/tables.hpp"
+
 namespace warpschool::machine {
 
-std::span<const FormTable> instruction_tables() {
-    static const std::vector<FormTable> tables = [] {
+const InstructionSet& instruction_set() {
+    static const InstructionSet set = [] {
         std::vector<FormTable> all(arithmetic_tables().begin(), arithmetic_tables().end());
         all.insert(all.end(),
                    {memory_table(), async_copy_table(), atomic_table(), control_table(),
                     barrier_table(), collective_table(), texture_table(), tensor_table()});
-        return all;
+        return InstructionSet(std::move(all));
     }();
-    return tables;
+    return set;
 }
 
 }  // namespace warpschool::machine

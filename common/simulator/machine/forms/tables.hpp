@@ -6,6 +6,9 @@
 
 namespace warpschool::machine {
 
+/// Every table: these, and those of the arithmetic.
+const InstructionSet& instruction_set();
+
 FormTable control_table();
 FormTable memory_table();
 FormTable async_copy_table();

@@ -93,14 +93,14 @@ void decode_rsqrt(Decoding& decoding) {
 }
 
 constexpr Form kApproximateForms[] = {
-    {"ex2", "f32, f16, f16x2; ftz",
+    {Opcode::Ex2, "f32, f16, f16x2; ftz",
      decode_single_or_half_function<power_of_two, vectorised<power_of_two>>},
-    {"tanh", "f32, f16, f16x2",
+    {Opcode::Tanh, "f32, f16, f16x2",
      decode_single_or_half_function<hyperbolic_tangent, lane_by_lane<hyperbolic_tangent>>},
-    {"lg2", "f32; ftz", decode_single_function<lane_by_lane<logarithm>>},
-    {"sin", "f32; ftz", decode_single_function<lane_by_lane<sine>>},
-    {"cos", "f32; ftz", decode_single_function<lane_by_lane<cosine>>},
-    {"rsqrt", "f32, f64; ftz", decode_rsqrt},
+    {Opcode::Lg2, "f32; ftz", decode_single_function<lane_by_lane<logarithm>>},
+    {Opcode::Sin, "f32; ftz", decode_single_function<lane_by_lane<sine>>},
+    {Opcode::Cos, "f32; ftz", decode_single_function<lane_by_lane<cosine>>},
+    {Opcode::Rsqrt, "f32, f64; ftz", decode_rsqrt},
 };
 
 }  // namespace

@@ -181,16 +181,16 @@ void decode_prmt(Decoding& decoding) {
 }
 
 constexpr Form kBitForms[] = {
-    {"popc", "b32, b64", decode_bit_count<count_ones<U32>, count_ones<U64>>},
-    {"clz", "b32, b64", decode_bit_count<count_leading_zeros<U32>, count_leading_zeros<U64>>},
-    {"bfind", "32 and 64 bits; shiftamt", decode_bfind},
-    {"fns", "b32", decode_fns},
-    {"brev", "b32, b64", decode_brev},
-    {"bfe", "32 and 64 bits", decode_bfe},
-    {"bfi", "b32, b64", decode_bfi},
-    {"bmsk", "wrap, clamp", decode_with_width_rule<bit_mask, Flow::Computes>},
-    {"szext", "wrap, clamp", decode_with_width_rule<extend_field, Flow::Moves>},
-    {"prmt", "every mode", decode_prmt},
+    {Opcode::Popc, "b32, b64", decode_bit_count<count_ones<U32>, count_ones<U64>>},
+    {Opcode::Clz, "b32, b64", decode_bit_count<count_leading_zeros<U32>, count_leading_zeros<U64>>},
+    {Opcode::Bfind, "32 and 64 bits; shiftamt", decode_bfind},
+    {Opcode::Fns, "b32", decode_fns},
+    {Opcode::Brev, "b32, b64", decode_brev},
+    {Opcode::Bfe, "32 and 64 bits", decode_bfe},
+    {Opcode::Bfi, "b32, b64", decode_bfi},
+    {Opcode::Bmsk, "wrap, clamp", decode_with_width_rule<bit_mask, Flow::Computes>},
+    {Opcode::Szext, "wrap, clamp", decode_with_width_rule<extend_field, Flow::Moves>},
+    {Opcode::Prmt, "every mode", decode_prmt},
 };
 
 }  // namespace

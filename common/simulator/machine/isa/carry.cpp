@@ -61,9 +61,9 @@ void decode_carry_in(Decoding& decoding) {
 }
 
 constexpr Form kCarryForms[] = {
-    {"addc", "32 and 64 bits; cc", decode_carry_in<Operation::Add>},
-    {"subc", "32 and 64 bits; cc", decode_carry_in<Operation::Sub>},
-    {"madc", "32 and 64 bits; lo, hi, cc", decode_carry_in<Operation::Mad>},
+    {Opcode::Addc, "32 and 64 bits; cc", decode_carry_in<Operation::Add>},
+    {Opcode::Subc, "32 and 64 bits; cc", decode_carry_in<Operation::Sub>},
+    {Opcode::Madc, "32 and 64 bits; lo, hi, cc", decode_carry_in<Operation::Mad>},
 };
 
 }  // namespace

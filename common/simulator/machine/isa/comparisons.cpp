@@ -215,8 +215,9 @@ void decode_set(Decoding& decoding) {
 }
 
 constexpr Form kComparisonForms[] = {
-    {"setp", "integers, f32, f64, f16, f16x2; every comparison; and, or, xor; ftz", decode_setp},
-    {"set", "as setp", decode_set},
+    {Opcode::Setp, "integers, f32, f64, f16, f16x2; every comparison; and, or, xor; ftz",
+     decode_setp},
+    {Opcode::Set, "as setp", decode_set},
 };
 
 }  // namespace

@@ -160,7 +160,7 @@ void decode_cvt(Decoding& decoding) {
 }
 
 constexpr Form kConversionForms[] = {
-    {"cvt",
+    {Opcode::Cvt,
      "integers, f16, f32, f64; bf16, pairs and tf32 from f32; all roundings, ftz, sat, relu, "
      "satfinite; pack",
      decode_cvt},

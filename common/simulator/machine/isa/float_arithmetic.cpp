@@ -126,10 +126,10 @@ void decode_testp(Decoding& decoding) {
 }
 
 constexpr Form kFloatForms[] = {
-    {"sqrt", "f32, f64; all roundings, approx, ftz", decode_sqrt},
-    {"rcp", "f32, f64; all roundings, approx, ftz", decode_rcp},
-    {"copysign", "f32, f64", decode_copysign},
-    {"testp", "f32, f64; every property", decode_testp},
+    {Opcode::Sqrt, "f32, f64; all roundings, approx, ftz", decode_sqrt},
+    {Opcode::Rcp, "f32, f64; all roundings, approx, ftz", decode_rcp},
+    {Opcode::Copysign, "f32, f64", decode_copysign},
+    {Opcode::Testp, "f32, f64; every property", decode_testp},
 };
 
 }  // namespace

@@ -75,7 +75,8 @@ void decode_half(Decoding& decoding, Operation operation, Type type) {
     declare_alike(decoding, type, inputs_of(operation));
     for (unsigned unused = inputs_of(operation); unused < 3; ++unused)
         decoding.constant(0, Type::B32);
-    decoding.emit(lane_by_lane<halves>, Class::Fp16, Flow::Computes, pack_options(form));
+    decoding.emit(lane_by_lane<halves>, Class::Fp16, form.is_pair ? Flow::Halves : Flow::Computes,
+                  pack_options(form));
 }
 
 }  // namespace warpschool::machine::isa

@@ -195,12 +195,12 @@ void decode_dot_product(Decoding& decoding) {
 }
 
 constexpr Form kIntegerForms[] = {
-    {"rem", "16, 32 and 64 bits", decode_rem},
-    {"sad", "16, 32 and 64 bits", decode_sad},
-    {"mul24", "lo, hi", decode_product_24<false>},
-    {"mad24", "lo, hi, sat", decode_product_24<true>},
-    {"dp4a", "signed and unsigned", decode_dot_product<8>},
-    {"dp2a", "signed and unsigned; lo, hi", decode_dot_product<16>},
+    {Opcode::Rem, "16, 32 and 64 bits", decode_rem},
+    {Opcode::Sad, "16, 32 and 64 bits", decode_sad},
+    {Opcode::Mul24, "lo, hi", decode_product_24<false>},
+    {Opcode::Mad24, "lo, hi, sat", decode_product_24<true>},
+    {Opcode::Dp4a, "signed and unsigned", decode_dot_product<8>},
+    {Opcode::Dp2a, "signed and unsigned; lo, hi", decode_dot_product<16>},
 };
 
 }  // namespace
@@ -211,14 +211,16 @@ void decode_integer(Decoding& decoding, Operation operation, Type type) {
     if (multiplies && decoding.take("wide")) {
         return decode_wide_product(decoding, operation == Operation::Mad, type);
     }
-    const Handler handler = type == Type::S32 && decoding.take("sat")
-                                ? saturating_handler(decoding, operation)
-                                : by_integer(decoding, type, [&]<class T>(T) {
-                                      return integer_handler<T>(decoding, operation);
-                                  });
+    const bool saturates = type == Type::S32 && decoding.take("sat");
+    const bool sums =
+        operation == Operation::Add || operation == Operation::Sub || operation == Operation::Neg;
+    const Handler handler = saturates ? saturating_handler(decoding, operation)
+                                      : by_integer(decoding, type, [&]<class T>(T) {
+                                            return integer_handler<T>(decoding, operation);
+                                        });
     declare_alike(decoding, type, inputs_of(operation));
     decoding.emit(handler, operation == Operation::Div ? Class::IntegerDivide : Class::Integer,
-                  Flow::Computes);
+                  sums && !saturates ? Flow::Sums : Flow::Computes);
 }
 
 std::span<const Form> integer_forms() { return kIntegerForms; }

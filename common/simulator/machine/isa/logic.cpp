@@ -135,15 +135,15 @@ void decode_shf(Decoding& decoding) {
 }
 
 constexpr Form kLogicForms[] = {
-    {"and", "pred, b16, b32, b64", decode_bitwise<bit_and<U32>, bit_and<U64>>},
-    {"or", "pred, b16, b32, b64", decode_bitwise<bit_or<U32>, bit_or<U64>>},
-    {"xor", "pred, b16, b32, b64", decode_bitwise<bit_xor<U32>, bit_xor<U64>>},
-    {"not", "pred, b16, b32, b64", decode_not},
-    {"cnot", "b16, b32, b64", decode_cnot},
-    {"lop3", "b32, without a predicate result", decode_lop3},
-    {"shl", "16, 32 and 64 bits", decode_shl},
-    {"shr", "16, 32 and 64 bits", decode_shr},
-    {"shf", "l, r; wrap, clamp", decode_shf},
+    {Opcode::And, "pred, b16, b32, b64", decode_bitwise<bit_and<U32>, bit_and<U64>>},
+    {Opcode::Or, "pred, b16, b32, b64", decode_bitwise<bit_or<U32>, bit_or<U64>>},
+    {Opcode::Xor, "pred, b16, b32, b64", decode_bitwise<bit_xor<U32>, bit_xor<U64>>},
+    {Opcode::Not, "pred, b16, b32, b64", decode_not},
+    {Opcode::Cnot, "b16, b32, b64", decode_cnot},
+    {Opcode::Lop3, "b32, without a predicate result", decode_lop3},
+    {Opcode::Shl, "16, 32 and 64 bits", decode_shl},
+    {Opcode::Shr, "16, 32 and 64 bits", decode_shr},
+    {Opcode::Shf, "l, r; wrap, clamp", decode_shf},
 };
 
 }  // namespace

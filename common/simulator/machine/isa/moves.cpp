@@ -156,9 +156,9 @@ void decode_slct(Decoding& decoding) {
 }
 
 constexpr Form kMoveForms[] = {
-    {"mov", "all types, b128 and vectors; packing and unpacking", decode_mov},
-    {"selp", "all types", decode_selp},
-    {"slct", "all types; ftz", decode_slct},
+    {Opcode::Mov, "all types, b128 and vectors; packing and unpacking", decode_mov},
+    {Opcode::Selp, "all types", decode_selp},
+    {Opcode::Slct, "all types; ftz", decode_slct},
 };
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include "simulator/machine/isa/tables.hpp"
+
 #include "simulator/machine/isa/forms.hpp"
 
 namespace warpschool::machine {
@@ -13,21 +15,21 @@ void decode_by_type(Decoding& decoding) {
 }
 
 constexpr Form kArithmeticForms[] = {
-    {"add", "integers (cc, sat), f32, f64, f16, f16x2; all roundings, ftz, sat",
+    {Opcode::Add, "integers (cc, sat), f32, f64, f16, f16x2; all roundings, ftz, sat",
      decode_by_type<Operation::Add>},
-    {"sub", "as add", decode_by_type<Operation::Sub>},
-    {"mul", "integers (lo, hi, wide), f32, f64, f16, f16x2; all roundings, ftz, sat",
+    {Opcode::Sub, "as add", decode_by_type<Operation::Sub>},
+    {Opcode::Mul, "integers (lo, hi, wide), f32, f64, f16, f16x2; all roundings, ftz, sat",
      decode_by_type<Operation::Mul>},
-    {"mad", "integers (lo, hi, wide, cc, sat), f32, f64; all roundings, ftz, sat",
+    {Opcode::Mad, "integers (lo, hi, wide, cc, sat), f32, f64; all roundings, ftz, sat",
      decode_by_type<Operation::Mad>},
-    {"fma", "f32, f64, f16, f16x2, bf16, bf16x2; all roundings, ftz, sat, relu",
+    {Opcode::Fma, "f32, f64, f16, f16x2, bf16, bf16x2; all roundings, ftz, sat, relu",
      decode_by_type<Operation::Mad>},
-    {"div", "integers, f32 (approx, full), f64; all roundings, ftz",
+    {Opcode::Div, "integers, f32 (approx, full), f64; all roundings, ftz",
      decode_by_type<Operation::Div>},
-    {"abs", "signed integers, all floating-point types; ftz", decode_by_type<Operation::Abs>},
-    {"neg", "as abs", decode_by_type<Operation::Neg>},
-    {"min", "integers, all floating-point types; ftz, NaN", decode_by_type<Operation::Min>},
-    {"max", "as min", decode_by_type<Operation::Max>},
+    {Opcode::Abs, "signed integers, all floating-point types; ftz", decode_by_type<Operation::Abs>},
+    {Opcode::Neg, "as abs", decode_by_type<Operation::Neg>},
+    {Opcode::Min, "integers, all floating-point types; ftz, NaN", decode_by_type<Operation::Min>},
+    {Opcode::Max, "as min", decode_by_type<Operation::Max>},
 };
 
 }  // namespace

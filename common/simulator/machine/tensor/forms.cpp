@@ -242,11 +242,12 @@ void decode_movmatrix(Decoding& decoding) {
 }
 
 constexpr Form kTensorForms[] = {
-    {"wmma", "load, store and mma, in every shape of f16, bf16, tf32, f64, s8 and u8", decode_wmma},
-    {"mma", "f16, bf16 and tf32 in m16n8, f64 in m8n8k4, and 8-bit and 4-bit integers; dense",
+    {Opcode::Wmma, "load, store and mma, in every shape of f16, bf16, tf32, f64, s8 and u8",
+     decode_wmma},
+    {Opcode::Mma, "f16, bf16 and tf32 in m16n8, f64 in m8n8k4, and 8-bit and 4-bit integers; dense",
      decode_mma},
-    {"ldmatrix", "m8n8 of b16: x1, x2, x4; trans", decode_ldmatrix},
-    {"movmatrix", "m8n8 of b16", decode_movmatrix},
+    {Opcode::Ldmatrix, "m8n8 of b16: x1, x2, x4; trans", decode_ldmatrix},
+    {Opcode::Movmatrix, "m8n8 of b16", decode_movmatrix},
 };
 
 }  // namespace

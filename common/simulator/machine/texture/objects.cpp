@@ -37,13 +37,13 @@ void decode_size_query(Decoding& decoding) {
 }
 
 constexpr Form kTextureForms[] = {
-    {"tex", "1d, 2d, 3d, a1d, a2d; v4 of f32, s32, u32; base, level, grad, with one level",
+    {Opcode::Tex, "1d, 2d, 3d, a1d, a2d; v4 of f32, s32, u32; base, level, grad, with one level",
      decode_tex},
-    {"tld4", "2d, a2d; r, g, b, a", decode_tld4},
-    {"txq", "width, height, depth", decode_size_query},
-    {"suld", "b; 1d, 2d, 3d, a1d, a2d; trap, clamp, zero", decode_suld},
-    {"sust", "as suld", decode_sust},
-    {"suq", "as txq", decode_size_query},
+    {Opcode::Tld4, "2d, a2d; r, g, b, a", decode_tld4},
+    {Opcode::Txq, "width, height, depth", decode_size_query},
+    {Opcode::Suld, "b; 1d, 2d, 3d, a1d, a2d; trap, clamp, zero", decode_suld},
+    {Opcode::Sust, "as suld", decode_sust},
+    {Opcode::Suq, "as txq", decode_size_query},
 };
 
 }  // namespace
