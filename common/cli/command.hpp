@@ -25,6 +25,7 @@ struct Arguments {
     std::optional<std::uint64_t> seed;
     std::string profile;
     std::optional<std::uint64_t> memory_bytes;
+    unsigned devices = 1;
     std::optional<std::uint64_t> budget;
     std::optional<std::string> report;
     std::optional<std::string> html;

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "simulator/trace/control.hpp"
 #include "support/text.hpp"
 #include "toolchain/simulation.hpp"
 
@@ -29,6 +30,15 @@ std::uint64_t whole_number_for(const std::string& option, const std::string& tex
                          " to 2^64 - 1, not '" + text + "'.");
     }
     return *number;
+}
+
+unsigned number_of_devices(const std::string& text) {
+    const unsigned number = support::parse_whole_number<unsigned>(text).value_or(0);
+    if (number < 1 || number > trace::kMostDevices) {
+        throw UsageError("--devices takes a whole number from 1 to " +
+                         std::to_string(trace::kMostDevices) + ", not '" + text + "'.");
+    }
+    return number;
 }
 
 judge::Device device_named(const std::string& name) {
@@ -119,6 +129,8 @@ private:
               [](Arguments& to, const std::string& text) {
                   to.memory_bytes = support::parse_size(text);
               });
+        value("--devices", "N", "How many such cards, from 1 to 8",
+              [](Arguments& to, const std::string& text) { to.devices = number_of_devices(text); });
     }
 
     void add_compiler_options() {

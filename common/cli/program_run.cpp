@@ -96,6 +96,7 @@ ProgramRequest request_of(const Arguments& arguments) {
             .on_gpu = arguments.device == judge::Device::Gpu,
             .simulator = {.profile = arguments.profile,
                           .memory_bytes = arguments.memory_bytes,
+                          .devices = arguments.devices,
                           .seed = arguments.seed,
                           .budget = arguments.budget}};
 }

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cli/program_run.hpp"
 #include "cli/shared.hpp"
 #include "support/local_runner.hpp"
@@ -13,8 +15,10 @@ bool names_exercise(const Arguments& arguments) {
            arguments.operands[0].find_first_of("./") == std::string::npos;
 }
 
-toolchain::CudaBuild build_to_run(const Arguments& arguments, support::Runner& runner) {
-    toolchain::CudaBuild build{
+ProgramRequest program_to_run(const Arguments& arguments, support::Runner& runner) {
+    ProgramRequest request = request_of(arguments);
+    toolchain::CudaBuild& build = request.build;
+    build = {
         .sources = {arguments.operands.begin(), arguments.operands.end()},
         .defines = arguments.defines,
         .include_folders = {arguments.include_folders.begin(), arguments.include_folders.end()},
@@ -27,6 +31,7 @@ toolchain::CudaBuild build_to_run(const Arguments& arguments, support::Runner& r
                                             : ready_answer(course, exercise, keeper, runner)};
         build.libraries.insert(build.libraries.end(), exercise.libraries.begin(),
                                exercise.libraries.end());
+        request.simulator.devices = std::max(arguments.devices, exercise.devices);
     } else if (arguments.solution) {
         throw support::UsageError("--solution goes with an exercise's id, not with a file.");
     }
@@ -34,14 +39,13 @@ toolchain::CudaBuild build_to_run(const Arguments& arguments, support::Runner& r
         if (!fs::is_regular_file(source))
             throw support::UsageError("there is no file '" + source.string() + "'.");
     }
-    return build;
+    return request;
 }
 
 support::ExitStatus run_program(const Arguments& arguments) {
     require_places_for_reports(arguments);
     support::LocalRunner runner;
-    ProgramRequest request = request_of(arguments);
-    request.build = build_to_run(arguments, runner);
+    const ProgramRequest request = program_to_run(arguments, runner);
     return present_run(build_and_run(toolchain::Toolchain(runner), request), arguments);
 }
 

@@ -109,7 +109,8 @@ judge::Options judging_options(const Arguments& arguments) {
     return {.device = arguments.device,
             .seed = arguments.seed.value_or(support::draw_seed()),
             .profile = arguments.profile,
-            .memory_bytes = arguments.memory_bytes};
+            .memory_bytes = arguments.memory_bytes,
+            .devices = arguments.devices};
 }
 
 std::vector<std::string> listed_for(const Arguments& arguments, const std::string& option) {

@@ -22,6 +22,7 @@ struct Exercise {
     bool optional = false;                   ///< A new sitting never goes back for it.
     std::vector<std::string> forbidden_headers;
     std::vector<std::string> forbidden_symbols;
+    unsigned devices = 1;  ///< The fewest that its answers are run with.
 
     std::filesystem::path manifest;     ///< chapters/CHAPTER/NN-id/exercise.toml
     std::filesystem::path lesson;       ///< chapters/CHAPTER/NN-id/README.md

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "simulator/trace/control.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -99,7 +100,7 @@ std::string read_course_manifest(const std::filesystem::path& file) {
 void read_exercise_manifest(Exercise& exercise) {
     const Manifest manifest(exercise.manifest);
     manifest.allow_only({"title", "points", "hints", "requires", "libraries", "optional",
-                         "forbidden_headers", "forbidden_symbols"});
+                         "forbidden_headers", "forbidden_symbols", "devices"});
 
     exercise.title = support::trim(manifest.value<std::string>("title", "a string"));
     if (exercise.title.empty()) manifest.reject("title", "a string that is not empty");
@@ -115,6 +116,12 @@ void read_exercise_manifest(Exercise& exercise) {
     exercise.optional = manifest.value<bool>("optional", "true or false", false);
     exercise.forbidden_headers = manifest.strings("forbidden_headers");
     exercise.forbidden_symbols = manifest.strings("forbidden_symbols");
+
+    const std::string devices_rule =
+        fmt::format("a whole number from 1 to {}", trace::kMostDevices);
+    const auto devices = manifest.value<std::int64_t>("devices", devices_rule.c_str(), 1);
+    if (devices < 1 || devices > trace::kMostDevices) manifest.reject("devices", devices_rule);
+    exercise.devices = static_cast<unsigned>(devices);
 }
 
 std::string revised_manifest(const Exercise& exercise) {

@@ -2,6 +2,7 @@
 /// Judges one answer to one exercise.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -28,11 +29,17 @@ struct Options {
     std::uint64_t seed = 0;
     std::string profile{};  ///< For the calls that name none; empty for the default.
     std::optional<std::uint64_t> memory_bytes{};  ///< For the calls that set no cap.
+    unsigned devices = 1;  ///< For the calls that name no number; see devices_for().
     /// Told of each step as it starts, such as "compiling". Always on the caller's thread.
     std::function<void(std::string_view step)> on_progress{};
     /// Whether a wrong result that nothing explains is compiled again, to look for its cause.
     bool seeks_erased_faults = true;
 };
+
+/// How many devices an answer gets: those of the options, or more if the exercise asks for more.
+inline unsigned devices_for(const course::Exercise& exercise, const Options& options) {
+    return std::max(exercise.devices, options.devices);
+}
 
 /// Compiles an answer and runs the exercise's checks on it. Safe to call from several threads.
 /// A failure of ours or of the machine's is a result with the status Error.

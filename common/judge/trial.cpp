@@ -229,7 +229,9 @@ protocol::Verdict Trial::run_checks(const BuiltChecks& checks, const toolchain::
         .seed = options_.seed,
         .profile = options_.profile,
         .memory_bytes = options_.memory_bytes,
+        .devices = devices_for(exercise_, options_),
         .on_gpu = on_gpu,
+        .gpu_cards = on_gpu ? toolchain::find_gpu().cards : 0,
         .gpu_has_managed_memory =
             on_gpu && toolchain::find_gpu().gpu.value_or(toolchain::Gpu{}).managed_memory,
         .included_headers = {answer.headers.begin(), answer.headers.end()},

@@ -102,6 +102,7 @@ void append_launch(std::string& text, const LaunchReport& report) {
     text += left_open({{"kernel", launch.kernel},
                        {"grid", launch.grid},
                        {"block", launch.block},
+                       {"device", launch.device},
                        {"location", location_json(launch.location)},
                        {"resources",
                         {{"registers", resources.registers},

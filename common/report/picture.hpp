@@ -39,7 +39,8 @@ struct StreamBox {
 
 /// A part of the stream log, laid out by stream and step.
 struct StreamMap {
-    std::vector<std::string> rows{};  ///< "host", "default", "stream 1".
+    std::vector<std::string>
+        rows{};  ///< "host", "default", "stream 1" or, with its device, "1:default".
     std::vector<StreamBox> boxes{};
     std::uint64_t left_out = 0;  ///< Boxes for which there was no room.
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "report/finding_view.hpp"
@@ -28,6 +29,7 @@ struct KernelSummary {
     const LaunchReport* largest = nullptr;  ///< The launch with the most instructions.
     std::size_t launches = 0;
     bool shapes_differ = false;
+    std::set<std::uint32_t> devices;  ///< Empty if the whole run kept to the first.
     trace::Counters counters;
     std::vector<trace::LineCounters> lines;
     std::vector<trace::WarpTimeline> timelines;
@@ -53,10 +55,13 @@ struct KernelSummary {
 std::vector<KernelSummary> group_by_kernel(const std::vector<LaunchReport>& launches) {
     std::vector<KernelSummary> kernels;
     std::map<std::string, std::size_t> positions;
+    const bool names_devices = std::ranges::any_of(
+        launches, [](const LaunchReport& report) { return report.launch.device != 0; });
     for (const LaunchReport& report : launches) {
         const auto [entry, is_new] = positions.try_emplace(report.launch.kernel, kernels.size());
         if (is_new) kernels.emplace_back();
         kernels[entry->second].add(report);
+        if (names_devices) kernels[entry->second].devices.insert(report.launch.device);
     }
     return kernels;
 }
@@ -77,6 +82,20 @@ std::string short_kernel_name(const std::string& demangled, int width) {
 std::string shape_of(const std::array<std::uint32_t, 3>& size) {
     if (size[2] != 1) return fmt::format("{}x{}x{}", size[0], size[1], size[2]);
     return size[1] != 1 ? fmt::format("{}x{}", size[0], size[1]) : std::to_string(size[0]);
+}
+
+/// " on devices 0 and 1".
+std::string describe_devices(const std::set<std::uint32_t>& devices) {
+    std::string text;
+    for (const std::uint32_t device : devices) {
+        if (text.empty()) {
+            text = devices.size() == 1 ? " on device " : " on devices ";
+        } else {
+            text += device == *devices.rbegin() ? " and " : ", ";
+        }
+        text += std::to_string(device);
+    }
+    return text;
 }
 
 std::string describe_resources(const LaunchReport& report) {
@@ -119,7 +138,8 @@ std::string describe_traffic(const trace::Counters& c) {
 std::string render_kernel(const KernelSummary& kernel, bool& may_draw, const Style& style) {
     const trace::Launch& launch = kernel.largest->launch;
     const std::vector<std::string> facts{
-        fmt::format("{}, {}grid {}, block {}", count_of(kernel.launches, "launch", "launches"),
+        fmt::format("{}{}, {}grid {}, block {}", count_of(kernel.launches, "launch", "launches"),
+                    describe_devices(kernel.devices),
                     kernel.shapes_differ ? "the largest with " : "", shape_of(launch.grid),
                     shape_of(launch.block)),
         describe_resources(*kernel.largest),

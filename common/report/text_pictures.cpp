@@ -132,11 +132,14 @@ std::string text_of(const CellsFigure& figure, const Style& style) {
 }
 
 std::string text_of(const StreamsFigure& figure, const Style& style) {
-    std::string ruler = "  step      ";
+    std::size_t margin = 10;
+    for (const StreamsFigure::Row& row : figure.rows)
+        margin = std::max(margin, row.name.size() + 1);
+    std::string ruler = fmt::format("  {:<{}}", "step", margin);
     for (const std::uint32_t step : figure.steps) ruler += fmt::format("{:^6}", step);
     std::string text = text_note(figure.caption, style) + without_trailing_spaces(ruler);
     for (const StreamsFigure::Row& row : figure.rows) {
-        text += fmt::format("\n  {:<10}", row.name);
+        text += fmt::format("\n  {:<{}}", row.name, margin);
         for (const std::vector<StreamBox>& boxes : row.boxes) {
             if (boxes.empty()) text += "------";
             for (const StreamBox& box : boxes) {

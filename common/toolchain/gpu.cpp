@@ -62,6 +62,9 @@ GpuSearch search_for_gpu() {
     if (status == 0) status = call_driver(driver, "cuDeviceGet", &device, 0);
     if (status == 0) {
         search.gpu = describe_gpu(driver, device);
+        int cards = 1;
+        call_driver(driver, "cuDeviceGetCount", &cards);
+        search.cards = static_cast<unsigned>(cards);
     } else {
         search.why_not = status == kErrorNoDevice
                              ? "the NVIDIA driver sees no GPU"

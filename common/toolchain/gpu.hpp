@@ -25,6 +25,7 @@ struct GpuSearch {
     std::optional<Gpu> gpu;
     int driver_version = 0;  ///< The newest CUDA that it runs, 13000 for 13.0; 0 with no driver.
     std::string why_not;     ///< If there is no GPU: the reason, as a clause.
+    unsigned cards = 0;      ///< How many it sees.
 };
 
 /// Asks the driver, once for each process.

@@ -18,6 +18,7 @@ namespace warpschool::toolchain {
 struct SimulatorOptions {
     std::string profile{};
     std::optional<std::uint64_t> memory_bytes{};
+    std::optional<unsigned> devices{};  ///< Each has that profile and memory.
     std::optional<std::uint64_t> seed{};
     std::optional<std::uint64_t> budget{};  ///< See trace::kBudgetVariable.
     std::optional<unsigned> cores{};

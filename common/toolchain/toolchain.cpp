@@ -90,6 +90,7 @@ support::Command Toolchain::on_simulator(support::Command command, const Simulat
     variables[trace::kProfileVariable] =
         options.profile.empty() ? std::nullopt : std::optional(options.profile);
     variables[trace::kMemoryVariable] = as_text(options.memory_bytes);
+    variables[trace::kDevicesVariable] = as_text(options.devices);
     variables[trace::kSeedVariable] = as_text(options.seed);
     variables[trace::kBudgetVariable] = as_text(options.budget);
     variables[trace::kArenaVariable] = std::nullopt;  // Only a sandbox's own is open.

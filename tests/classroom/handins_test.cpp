@@ -98,6 +98,20 @@ TEST_F(HandinsTest, StartersThatDifferInCommentsAreNothingToChooseBetween) {
     EXPECT_TRUE(answer.is_untouched);
 }
 
+TEST_F(HandinsTest, AnotherNumberOfDevicesNeedsAnotherVerdict) {
+    write("a/vector_add.cu", kWork);
+    const auto answer = [this] { return take_all().at("a").answers[0]; };
+    const std::string on_one = answer().key;
+    grading_.settings.exercises[0].exercise.devices = 2;
+    const std::string on_two = answer().key;
+    EXPECT_NE(on_two, on_one);
+    grading_.options.devices = 2;
+    EXPECT_EQ(answer().key, on_two);
+    grading_.options.devices = 3;
+    EXPECT_NE(answer().key, on_two);
+    EXPECT_THAT(answer().judged_with, testing::EndsWith(" --devices 3"));
+}
+
 TEST_F(HandinsTest, BringsTheStudentsOwnHeaders) {
     write("a/src/vector_add.cu", "#include \"..\\inc\\Util.cuh\"\n#include \"../../b/secret.h\"\n");
     write("a/inc/util-1.cuh", "#include \"more.h\"\r\n");

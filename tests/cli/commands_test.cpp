@@ -20,6 +20,8 @@ TEST_F(Commands, WrongUsageIsStatusTwoAndNamesTheCause) {
         {{"check", "--device", "tpu"}, "auto, sim or gpu"},
         {{"check", "--profile", "v100"}, "a100"},
         {{"check", "--memory", "lots"}, "not a size"},
+        {{"check", "--devices", "0"}, "from 1 to 8"},
+        {{"run", "a.cu", "--devices", "9"}, "from 1 to 8"},
         {{"check", "--all", "--file", "course.toml"}, "--file takes one exercise"},
         {{"check", "vector-add", "--file", "a.cu", "--solution"}, "not both"},
         {{"check", "vector-add", "--file", "absent.cu"}, "absent.cu"},

@@ -1,6 +1,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command_test.hpp"
+#include "course/course.hpp"
+#include "support/files.hpp"
 #include "toolchain/gpu.hpp"
 
 namespace warpschool::cli {
@@ -101,6 +103,17 @@ TEST_F(RunCommand, SteersTheSimulator) {
     EXPECT_EQ(report()["device"], "h100");
     EXPECT_EQ(run_mode("spin", {"--budget", "1000"}).code, 1);
     EXPECT_EQ(report()["findings"][0]["kind"], "hang");
+}
+
+TEST_F(RunCommand, GivesAnExerciseAtLeastTheDevicesThatItAsksFor) {
+    scratch_.write(kAnswer, R"(#include <cstdio>
+        #include <cstdlib>
+        int main() { std::printf("%s", std::getenv("WARPSCHOOL_DEVICES")); })");
+    EXPECT_EQ(warpschool({"run", "vector-add"}).out, "1");
+    const auto manifest = course::Course::load(scratch_.root()).exercise("vector-add").manifest;
+    support::write_file(manifest, "devices = 2\n" + support::read_file(manifest));
+    EXPECT_EQ(warpschool({"run", "vector-add"}).out, "2");
+    EXPECT_EQ(warpschool({"run", "vector-add", "--devices", "8"}).out, "8");
 }
 
 TEST_F(RunCommand, FindsAnErasedFaultThoughTheProgramRunsOnce) {

@@ -65,7 +65,7 @@ TEST_F(CourseTest, AnUnknownNameSuggestsTheNearest) {
 
 TEST_F(CourseTest, ReadsEveryKeyOfAManifestSavedOnWindows) {
     const std::string more =
-        "requires = ['timing']\nlibraries = ['cuda']\noptional = true\n"
+        "requires = ['timing']\nlibraries = ['cuda']\noptional = true\ndevices = 2\n"
         "forbidden_headers = ['thrust/']\nforbidden_symbols = ['cublas']\n";
     scratch_.invent("02-memory/02-all",
                     "\xEF\xBB\xBF" + support::replace_all(kManifest + more, "\n", "\r\n"));
@@ -76,6 +76,7 @@ TEST_F(CourseTest, ReadsEveryKeyOfAManifestSavedOnWindows) {
     EXPECT_THAT(exercise.prerequisites, ElementsAre("timing"));
     EXPECT_THAT(exercise.libraries, ElementsAre("cuda"));
     EXPECT_TRUE(exercise.optional);
+    EXPECT_EQ(exercise.devices, 2U);
     EXPECT_THAT(exercise.forbidden_headers, ElementsAre("thrust/"));
     EXPECT_THAT(exercise.forbidden_symbols, ElementsAre("cublas"));
 }
@@ -91,6 +92,7 @@ TEST_F(CourseTest, ADamagedManifestIsNamedWithItsLineAndCause) {
         {changed("5", "-5"), ":2: `points` must be a whole number from 0"},
         {changed("['nudge', 'push', 'shove']", "'nudge'"), ":3: `hints` must be a list"},
         {changed("'shove'", "3"), ":3: `hints` must be a list of strings"},
+        {changed("= 5", "= 5\ndevices = 9"), ":3: `devices` must be a whole number from 1 to 8"},
         {"", ": `title` is missing"},
         {"\xFF\xFE", ":1: the file is UTF-16"}};
     for (const auto& [manifest, cause] : cases) {

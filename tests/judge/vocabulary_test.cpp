@@ -58,6 +58,20 @@ TEST(Vocabulary, EachCheckEndsAsItsNameSays) {
     }
 }
 
+TEST(Vocabulary, DevicesAreTheCallsOwnOrElseTheMostThatWereAskedFor) {
+    using report::Status;
+    course::Exercise exercise = exercise_with_checks("tests/judge/devices");
+    for (const auto& [of_exercise, of_options] : {std::pair{3U, 1U}, std::pair{2U, 3U}}) {
+        exercise.devices = of_exercise;
+        const report::ExerciseResult result =
+            check(harness::tools(), exercise, exercise.checks / "answer.cu",
+                  {.device = Device::Simulator, .devices = of_options});
+        EXPECT_TRUE(has_check(result.checks, "has-three", Status::Passed));
+        EXPECT_TRUE(has_check(result.checks, "has-its-own-number", Status::Passed));
+        EXPECT_TRUE(has_check(result.checks, "asks-for-too-many", Status::Error, "at most 8"));
+    }
+}
+
 TEST(Vocabulary, FaultyChecksCostNobodyAScore) {
     const std::map<std::string, std::string> faults{
         {"TEST(Right, Broken) { nonsense }", "do not compile"},

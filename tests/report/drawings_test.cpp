@@ -112,6 +112,19 @@ TEST(StreamsPicture, PutsWorkAfterWhatItWaitsFor) {
     EXPECT_FALSE(picture_of_streams({}));
 }
 
+TEST(StreamsPicture, GivesEachDeviceItsOwnRows) {
+    trace::Trace log;
+    log.operations = {{.kind = OperationKind::Fill, .call = ""},
+                      {.kind = OperationKind::Fill, .call = "", .device = 1},
+                      {.kind = OperationKind::Fill, .call = "", .stream = 12, .device = 1}};
+    EXPECT_THAT(fitting(picture_of_streams(log)), HasSubstr(R"(
+  step          1
+  0:default   [fill]
+  1:default   [fill]
+  1:stream 12 [fill]
+)"));
+}
+
 TEST(StreamsPicture, KeepsBothSidesOfAFindingInALongLog) {
     trace::Trace log = two_streams();
     log.operations.resize(1);

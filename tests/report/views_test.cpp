@@ -5,6 +5,7 @@
 #include "report/check_view.hpp"
 #include "report/finding_view.hpp"
 #include "report/hotspots.hpp"
+#include "report/html_view.hpp"
 #include "report/json_view.hpp"
 #include "report/run_view.hpp"
 #include "support/files.hpp"
@@ -153,6 +154,19 @@ TEST_F(Views, TheSummaryGroupsLaunchesAndFitsEightyColumns) {
     EXPECT_THAT(text, Not(HasSubstr("not GPU speed")));
     report.used_event_times = true;
     EXPECT_THAT(render_run(report, {}), HasSubstr("not GPU speed"));
+}
+
+TEST_F(Views, DevicesAreNamedOnceARunLeavesTheFirst) {
+    RunReport report;
+    report.launches = {launch("a()", {}), launch("b()", {}), launch("b()", {}), launch("b()", {})};
+    EXPECT_THAT(render_run(report, {}), Not(HasSubstr("device")));
+    report.launches[2].launch.device = 3;
+    report.launches[3].launch.device = 1;
+    for (const std::string& view : {render_run(report, {}), to_html(report)}) {
+        EXPECT_THAT(view, HasSubstr("1 launch on device 0, grid"));
+        EXPECT_THAT(view, HasSubstr("3 launches on devices 0, 1 and 3, grid"));
+    }
+    EXPECT_EQ(json::parse(to_json(report))["launches"][2]["device"], 3);
 }
 
 TEST_F(Views, HotspotsAreTheWorstLinesAndOnlyRealWaste) {

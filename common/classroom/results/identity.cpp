@@ -41,6 +41,8 @@ std::string judging_identity(const toolchain::Toolchain& tools, const course::Ex
         .add(fmt::format("{} {} {} {} {}.{}", options.seed, options.device == judge::Device::Gpu,
                          options.profile, options.memory_bytes.value_or(0), tools.toolkit().major,
                          tools.toolkit().minor));
+    if (const unsigned devices = judge::devices_for(exercise, options); devices > 1)
+        hasher.add(fmt::format("{} devices", devices));
     if (const support::Sandbox* sandbox = tools.runner().sandbox()) {
         hasher.add(fmt::format("{} {} {}", sandbox->isolation != support::Isolation::None,
                                sandbox->memory_bytes, sandbox->compile_seconds));
@@ -61,6 +63,7 @@ std::string check_options(const judge::Options& options) {
                                     options.device == judge::Device::Gpu ? "gpu" : "sim");
     if (!options.profile.empty()) words += " --profile " + options.profile;
     if (options.memory_bytes) words += fmt::format(" --memory {}", *options.memory_bytes);
+    if (options.devices > 1) words += fmt::format(" --devices {}", options.devices);
     return words;
 }
 

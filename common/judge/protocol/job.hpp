@@ -30,7 +30,9 @@ struct Job {
     std::uint64_t seed = 0;
     std::string profile;
     std::optional<std::uint64_t> memory_bytes;
+    unsigned devices = 1;
     bool on_gpu = false;
+    unsigned gpu_cards = 0;
     bool gpu_has_managed_memory = false;
     std::vector<std::string> included_headers;
     std::vector<std::string> forbidden_headers;
@@ -78,9 +80,10 @@ template <typename Archive>
 void fields(Archive& archive, Job& value) {
     archive(value.purpose, value.checks, value.caller, value.answer, value.folder,
             value.verdict_file, value.installation, value.nvcc, value.cuda_major, value.seed,
-            value.profile, value.memory_bytes, value.on_gpu, value.gpu_has_managed_memory,
-            value.included_headers, value.forbidden_headers, value.forbidden_symbols, value.sandbox,
-            value.race, value.room_bytes, value.headline_only);
+            value.profile, value.memory_bytes, value.devices, value.on_gpu, value.gpu_cards,
+            value.gpu_has_managed_memory, value.included_headers, value.forbidden_headers,
+            value.forbidden_symbols, value.sandbox, value.race, value.room_bytes,
+            value.headline_only);
 }
 template <typename Archive>
 void fields(Archive& archive, support::Sandbox& value) {

@@ -71,6 +71,9 @@ std::string Request::label() const {
     if (conditions.memory_bytes != 0) {
         text += ", on a device of " + support::count_of(conditions.memory_bytes, "byte");
     }
+    if (conditions.devices != 0) {
+        text += ", on " + support::count_of(conditions.devices, "device");
+    }
     if (schedule != 0) {
         text += ", repeated with its blocks in another order";
     }

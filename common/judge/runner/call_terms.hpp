@@ -17,6 +17,9 @@ namespace warpschool::checks {
 struct Conditions {
     std::string profile{};           ///< The device to simulate; empty for the learner's choice.
     std::uint64_t memory_bytes = 0;  ///< The device's memory, arguments included; 0 for no cap.
+    /// How many devices there are; 0 for the exercise's number. A machine with fewer real cards
+    /// does not make the call.
+    unsigned devices = 0;
     /// The call is meant to go wrong. Its findings and its arrays then count against no check.
     bool provokes_errors = false;
     /// The warp instructions that may run with no block finishing, before a kernel counts as hung.

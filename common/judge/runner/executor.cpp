@@ -166,6 +166,7 @@ toolchain::SimulatorOptions Executor::simulator_options(const Request& request) 
     return {
         .profile = conditions.profile.empty() ? job_.profile : conditions.profile,
         .memory_bytes = conditions.memory_bytes != 0 ? conditions.memory_bytes : job_.memory_bytes,
+        .devices = conditions.devices != 0 ? conditions.devices : job_.devices,
         .seed = garbage_seed(job_.seed) + request.schedule,
         .budget = conditions.instruction_budget};
 }

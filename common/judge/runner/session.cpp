@@ -10,6 +10,7 @@
 #include "report/pictures/findings.hpp"
 #include "report/pictures/lanes.hpp"
 #include "report/pictures/streams.hpp"
+#include "simulator/trace/control.hpp"
 #include "simulator/trace/lines.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -31,6 +32,10 @@ int gravity(Status status) {
 }
 
 void validate(const Request& request) {
+    if (request.conditions.devices > trace::kMostDevices) {
+        throw std::invalid_argument(
+            fmt::format("{}: there are at most {}", request.label(), trace::kMostDevices));
+    }
     for (const checks::detail::Value& value : request.arguments) {
         const auto& array = value.array;
         if (!array) {
@@ -202,6 +207,11 @@ void Session::require_measurable(const Request& request) {
     }
     if (!request.conditions.profile.empty() || request.conditions.memory_bytes != 0) {
         stop(Status::NotMeasured, "It needs a simulated device of another kind or size.");
+    }
+    const unsigned asked = request.conditions.devices;
+    if (const unsigned devices = asked != 0 ? asked : job_.devices; devices > job_.gpu_cards) {
+        stop(Status::NotMeasured,
+             fmt::format("It needs {} GPUs, and this machine has {}.", devices, job_.gpu_cards));
     }
     for (const checks::detail::Value& value : request.arguments) {
         if (value.array && value.array->memory == protocol::Memory::Managed &&

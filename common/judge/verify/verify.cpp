@@ -230,7 +230,8 @@ private:
             tools_.simulate({.arguments = {loader.string(), built.file.string()},
                              .directory = folder.path(),
                              .merge_output = true,
-                             .timeout = std::chrono::minutes(5)});
+                             .timeout = std::chrono::minutes(5)},
+                            {.devices = exercise_.devices});
         Problems problems;
         if (simulation.outcome.ending != support::Ending::Exited ||
             (must_succeed && !simulation.outcome.succeeded())) {

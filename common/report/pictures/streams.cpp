@@ -13,12 +13,21 @@ namespace {
 
 using trace::OperationKind;
 
-constexpr std::int64_t kHostRow = -1;
 constexpr std::size_t kMostBoxes = 96;
+
+/// Whose work a row shows. Each device has a default stream of its own.
+struct RowOwner {
+    std::uint32_t device = 0;
+    std::int64_t stream = 0;
+
+    auto operator<=>(const RowOwner&) const = default;
+};
+
+constexpr RowOwner kHostRow{.stream = -1};
 
 /// A box, before the rows are numbered.
 struct PlacedBox {
-    std::int64_t stream = kHostRow;
+    RowOwner owner = kHostRow;
     StreamBox box;
 };
 
@@ -74,7 +83,8 @@ std::vector<PlacedBox> place_boxes(const trace::Trace& trace, std::size_t count,
         const bool is_drawn = !box.label.empty() && (!is_wait || box.step > host_step);
         ends.push_back(box.step + (is_drawn ? 1 : 0));
         if (is_wait) host_step = ends.back();
-        if (is_drawn) boxes.push_back({is_wait ? kHostRow : operation.stream, std::move(box)});
+        const RowOwner owner{operation.device, operation.stream};
+        if (is_drawn) boxes.push_back({is_wait ? kHostRow : owner, std::move(box)});
     }
     if (conflict.operations.size() == 1) {
         // The host is drawn beside the work that it does not wait for.
@@ -95,9 +105,10 @@ void keep_few_boxes(std::vector<PlacedBox>& boxes, bool has_marks) {
     });
 }
 
-std::string name_of_row(std::int64_t stream) {
-    if (stream == kHostRow) return "host";
-    return stream == 0 ? "default" : fmt::format("stream {}", stream);
+std::string name_of_row(RowOwner owner, bool names_devices) {
+    if (owner == kHostRow) return "host";
+    const std::string name = owner.stream == 0 ? "default" : fmt::format("stream {}", owner.stream);
+    return names_devices ? fmt::format("{}:{}", owner.device, name) : name;
 }
 
 /// At most `room` of the values of a member: those of marked boxes, then the first or the last.
@@ -127,6 +138,9 @@ std::string key_to_streams(const std::set<std::string>& labels) {
 std::string caption_of_streams(const Picture& picture) {
     std::string caption =
         "Copies and kernels, each as far left as the calls allow. Those in one column may overlap.";
+    const std::vector<std::string>& rows = picture.streams.rows;
+    if (!rows.empty() && rows.back().find(':') != std::string::npos)
+        caption += " A stream's name starts with its device.";
     if (!picture.conflict.operations.empty())
         caption += " Neither of the two marked with ! waits for the other.";
     return caption;
@@ -150,21 +164,22 @@ std::optional<Picture> picture_of_streams(const trace::Trace& trace,
     Picture picture{.kind = PictureKind::Streams, .conflict = conflict};
     StreamMap& map = picture.streams;
     map.left_out = all - boxes.size();
-    std::map<std::int64_t, std::uint32_t> rows;
-    for (const PlacedBox& placed : boxes) rows[placed.stream] = 0;
-    for (auto& [stream, row] : rows) {
+    std::map<RowOwner, std::uint32_t> rows;
+    for (const PlacedBox& placed : boxes) rows[placed.owner] = 0;
+    const bool names_devices = rows.rbegin()->first.device != 0;
+    for (auto& [owner, row] : rows) {
         row = static_cast<std::uint32_t>(map.rows.size());
-        map.rows.push_back(name_of_row(stream));
+        map.rows.push_back(name_of_row(owner, names_devices));
     }
     for (PlacedBox& placed : boxes) {
-        placed.box.row = rows[placed.stream];
+        placed.box.row = rows[placed.owner];
         map.boxes.push_back(std::move(placed.box));
     }
     return picture;
 }
 
 bool uses_streams(const StreamMap& map) {
-    return !map.rows.empty() && map.rows.back().starts_with("stream");
+    return !map.rows.empty() && map.rows.back() != "host" && map.rows.back() != "default";
 }
 
 StreamsFigure figure_of_streams(const Picture& picture, const Room& room) {

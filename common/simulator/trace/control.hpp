@@ -23,6 +23,9 @@ inline constexpr const char* kBudgetVariable = "WARPSCHOOL_BUDGET";
 inline constexpr const char* kReplayVariable = "WARPSCHOOL_REPLAY";
 /// @}
 
+/// The most devices that a simulated machine has.
+inline constexpr unsigned kMostDevices = 8;
+
 /// A program may be several processes, and only one can have the trace. If there is a folder with
 /// the trace's name and this ending, the others leave traces in it, so that their findings count.
 inline constexpr const char* kOtherTracesEnding = ".others";
