@@ -228,7 +228,7 @@ void ClassRun::record() const {
     }
     for (const Handin& handin : handins_.all) {
         if (list_.superseded.contains(handin.id)) continue;
-        records_.put(records_.read_work(parked(handin.id)));
+        records_.put_text(handin.id, support::read_file(parked(handin.id)));
         roll.handins.push_back(handin.id);
     }
     records_.put(roll);

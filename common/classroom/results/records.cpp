@@ -89,8 +89,8 @@ std::string Records::work_text(const Work& work) const {
     return state_text(std::move(stored));
 }
 
-void Records::write_work(const fs::path& file, const Work& work) const {
-    const std::string text = work_text(work);
+void Records::put_text(const std::string& id, const std::string& text) const {
+    const fs::path file = file_of(id);
     if (!fs::exists(file) || support::read_file(file) != text)
         support::write_file_atomically(file, text);
 }

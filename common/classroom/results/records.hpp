@@ -40,12 +40,13 @@ public:
     bool has(const std::string& id) const { return std::filesystem::exists(file_of(id)); }
     Work work(const std::string& id) const { return read_work(file_of(id)); }
     std::optional<Work> work_if_whole(const std::string& id) const;
-    void put(const Work& work) const { write_work(file_of(work.handin.id), work); }
+    void put(const Work& work) const { put_text(work.handin.id, work_text(work)); }
     void forget(const std::string& id) const { std::filesystem::remove(file_of(id)); }
 
     /// For a run that keeps its own copies until it is done. Verdicts and scores are left out.
     Work read_work(const std::filesystem::path& file) const;
     std::string work_text(const Work& work) const;
+    void put_text(const std::string& id, const std::string& text) const;
 
     bool has_roll() const { return std::filesystem::exists(store_.state() / "class.json"); }
     Roll roll() const;
@@ -58,7 +59,6 @@ private:
     std::filesystem::path file_of(const std::string& id) const;
     std::optional<Work> load(const std::filesystem::path& file,
                              const std::optional<std::string>& cure) const;
-    void write_work(const std::filesystem::path& file, const Work& work) const;
 
     const Store& store_;
 };

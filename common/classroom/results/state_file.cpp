@@ -25,11 +25,16 @@ void write_state(const std::filesystem::path& file, Json object) {
     support::write_file_atomically(file, state_text(std::move(object)));
 }
 
-void read_state(const std::filesystem::path& file, const std::optional<std::string>& cure,
+support::UsageError damage_to(const std::filesystem::path& file, const std::string& cure) {
+    return support::UsageError{support::display_path(file) + " is damaged. " + cure};
+}
+
+bool read_state(const std::filesystem::path& file, const std::optional<std::string>& cure,
                 const std::function<void(const Json&)>& take) {
-    if (!std::filesystem::exists(file)) return;
+    if (!std::filesystem::exists(file)) return true;
     const auto report_damage = [&] {
-        if (cure) throw support::UsageError(support::display_path(file) + " is damaged. " + *cure);
+        if (cure) throw damage_to(file, *cure);
+        return false;
     };
     try {
         const Json stored = Json::parse(support::read_file(file));
@@ -40,10 +45,11 @@ void read_state(const std::filesystem::path& file, const std::optional<std::stri
                 support::display_path(file), version, kStateVersion));
         }
         take(stored);
+        return true;
     } catch (const Json::exception&) {
-        report_damage();
+        return report_damage();
     } catch (const std::out_of_range&) {
-        report_damage();
+        return report_damage();
     }
 }
 

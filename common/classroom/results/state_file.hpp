@@ -10,6 +10,7 @@
 #include <string>
 
 #include "classroom/results/grade.hpp"
+#include "support/error.hpp"
 
 namespace warpschool::classroom {
 
@@ -24,11 +25,15 @@ std::string state_text(Json object);
 /// Writes it whole or not at all.
 void write_state(const std::filesystem::path& file, Json object);
 
+/// The error that names a damaged file, and what to do about it.
+support::UsageError damage_to(const std::filesystem::path& file, const std::string& cure);
+
 /// Gives a file's object to `take`, unless there is no such file. If `take` finds a key missing or
 /// of the wrong type, the file is damaged.
 /// @param cure What to do about damage. Without one, a damaged file counts as missing.
+/// @return False if it did count so.
 /// @throws support::UsageError if it is damaged, or a later version wrote it.
-void read_state(const std::filesystem::path& file, const std::optional<std::string>& cure,
+bool read_state(const std::filesystem::path& file, const std::optional<std::string>& cure,
                 const std::function<void(const Json&)>& take);
 
 /// The value that name_of() gives that name. @throws std::out_of_range

@@ -44,10 +44,12 @@ std::string Store::cure_for_lost_seed() const {
 
 std::optional<std::uint64_t> Store::seed() const {
     std::optional<std::uint64_t> seed;
-    read_state(state_ / kRunFile, cure_for_lost_seed(), [&](const Json& run) {
+    const auto take = [&seed](const Json& run) {
         if (!run.at("seed").is_number_unsigned()) throw std::out_of_range("no seed");
         seed = run.at("seed").get<std::uint64_t>();
-    });
+    };
+    if (!read_state(state_ / kRunFile, std::nullopt, take))
+        throw damage_to(state_ / kRunFile, cure_for_lost_seed());
     return seed;
 }
 

@@ -115,10 +115,9 @@ std::string Gradebook::maximum_cell() const {
         if (!cell.empty()) return cell;
     }
     if (sheet_.roster.maxima) return sheet_.table.cell(*sheet_.roster.maxima, *column_.place);
-    const std::string text = heading_;
-    const std::size_t total = text.find_first_of("0123456789", text.find("[Total Pts:"));
+    const std::size_t total = heading_.find_first_of("0123456789", heading_.find("[Total Pts:"));
     if (total == std::string::npos) return "";
-    return text.substr(total, text.find_first_of(" ]", total) - total);
+    return heading_.substr(total, heading_.find_first_of(" ]", total) - total);
 }
 
 char Gradebook::find_decimal_mark() const {
