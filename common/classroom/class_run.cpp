@@ -71,7 +71,7 @@ Download ClassRun::open_download() const {
     fs::create_directory(workspace_.path() / "download");
     const auto read = [this] {
         return read_download(request_.handins, workspace_.path() / "download", grading_.out,
-                             {grading_.runner, grading_.encoding});
+                             grading_.opening());
     };
     // To grade one student again, their own folder or file is enough.
     std::optional<Handin> one = as_one_handin(request_.handins, grading_.encoding);

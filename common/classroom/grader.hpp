@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "classroom/handins/archive.hpp"
 #include "classroom/results/grade.hpp"
 #include "course/settings.hpp"
 #include "judge/judge.hpp"
@@ -18,7 +19,7 @@ namespace warpschool::classroom {
 
 /// What to grade with, and where.
 struct Grading {
-    /// Its runner starts every compile and run of students' code.
+    /// Its runner starts every compile and run of students' code, and the unpacker.
     const toolchain::Toolchain& tools;
     /// Starts our own helpers, such as git, and tells of an interrupt.
     support::Runner& runner;
@@ -29,6 +30,11 @@ struct Grading {
     std::string encoding{};     ///< Of files that are not Unicode; empty to detect it.
     /// Told what is going on, from any thread.
     std::function<void(const std::string& step)> on_progress{};
+
+    Opening opening() const {
+        return {runner, tools.runner(), tools.installation().libraries() / "warpschool-unpack",
+                encoding};
+    }
 
     std::filesystem::path course_root() const {
         return settings.exercises.at(0).exercise.answer.parent_path().parent_path();

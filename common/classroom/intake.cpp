@@ -76,10 +76,7 @@ void date_by(const Candidate& answer, bool has_pushes, Version& version) {
 }  // namespace
 
 Intake::Intake(const Grading& grading, const Store& store, std::filesystem::path scratch)
-    : grading_(grading),
-      store_(store),
-      scratch_(std::move(scratch)),
-      opening_{grading.runner, grading.encoding} {
+    : grading_(grading), store_(store), scratch_(std::move(scratch)), opening_(grading.opening()) {
     const course::Course course = course::Course::find(grading.course_root());
     for (const course::SetExercise& set : grading.settings.exercises) {
         finders_.emplace_back(set.exercise, course, grading.settings, grading.encoding);

@@ -123,10 +123,11 @@ support::Sandbox open(const toolchain::Toolchain& tools, const Options& options,
     std::string obstacles;
     for (const Isolation kind : kinds) {
         sandbox.isolation = kind;
-        const std::string obstacle = options.runs_here ? obstacle_to(sandbox, tools) : "";
+        const std::string obstacle = obstacle_to(sandbox, tools);
         if (obstacle.empty()) return sandbox;
         obstacles += fmt::format("  {}: {}\n", name_of(kind), support::trim(obstacle));
     }
+    if (!options.runs_here) return sandbox;  // It will name its obstacle if it is ever used.
     throw support::Fault(
         "there is no sandbox for students' code on this machine.\n" + obstacles +
         "With --sandbox none it runs with all your rights: use that only on a machine that "

@@ -26,7 +26,8 @@ struct Options {
     std::string kind = "auto";  ///< Or "bubblewrap", "landlock" or "none".
     std::uint64_t memory_bytes = support::Sandbox{}.memory_bytes;
     std::uint64_t compile_seconds = support::Sandbox{}.compile_seconds;
-    bool runs_here = true;  ///< If other machines will run the code, no kind is tried on this one.
+    /// If other machines will run the code, this one needs a sandbox only to unpack archives.
+    bool runs_here = true;
 };
 
 /// The kinds that a choice allows, best first.
@@ -35,7 +36,7 @@ std::vector<support::Isolation> kinds_named(const std::string& kind);
 
 /// Tries the kinds that `options` allows, bubblewrap first. "auto" never comes to "none".
 /// @param secrets What students' code must not read: the course, the hand-ins, the results.
-/// @throws support::Fault, with each kind's obstacle, if none works here.
+/// @throws support::Fault, with each kind's obstacle, if none works here and the code runs here.
 /// @throws support::UsageError if a secret or the cache lies where the sandbox would show it.
 support::Sandbox open(const toolchain::Toolchain& tools, const Options& options,
                       const std::vector<std::filesystem::path>& secrets);

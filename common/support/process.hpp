@@ -26,6 +26,7 @@ struct Confinement {
     std::vector<std::filesystem::path> readable{};  ///< Files and folders.
     std::uint64_t seconds = 0;     ///< Of processor time; 0 for the sandbox's limit on a compile.
     std::uint64_t file_bytes = 0;  ///< What it may write beyond the sandbox's limit.
+    std::uint64_t files = 0;       ///< How many it may make beyond the sandbox's limit.
     bool gpu = false;
     /// It starts the simulator's device. It inherits memory to share with that process, which may
     /// put itself out of the others' reach.
@@ -47,7 +48,7 @@ struct Command {
     std::chrono::milliseconds timeout{0};
     std::size_t output_limit = 1U << 20U;      ///< Bytes kept of each captured stream.
     bool stop_at_output_limit = false;         ///< End it there, instead of dropping the rest.
-    std::optional<Confinement> confinement{};  ///< Set if it compiles or runs a user's code.
+    std::optional<Confinement> confinement{};  ///< Set if it handles a user's code or archive.
 };
 
 /// Why a process ended.

@@ -53,7 +53,7 @@ std::vector<std::string> confiner_arguments(const Sandbox& sandbox, const Comman
     add("timeout", command.timeout.count());
     add("memory", sandbox.memory_bytes);
     add("bytes", sandbox.file_bytes + needs.file_bytes);
-    add("files", sandbox.files);
+    add("files", sandbox.files + needs.files);
     add("tasks", sandbox.tasks);
     for (const std::string& path : sandbox.shown) add("read", path);
     for (const fs::path& path : needs.readable) add("read", fs::absolute(path).string());

@@ -208,7 +208,7 @@ TEST_F(HandinsTest, LimitsOfSizeAndCountHoldAcrossArchives) {
     write("many.zip", zipped({{"a", ""}, {"b", ""}, {"c", ""}, {"d", ""}}));
     const auto problems = [&](const std::vector<std::string>& names) {
         const support::TemporaryFolder scratch;
-        Unpacker unpacker(scratch.path(), {.bytes = 1U << 20U, .entries = 3}, {grading_.runner});
+        Unpacker unpacker(scratch.path(), {.bytes = 1U << 20U, .entries = 3}, grading_.opening());
         std::string all;
         for (const std::string& name : names) all += unpacker.unpack(folder_ / name, name).problem;
         return all;

@@ -8,6 +8,7 @@
 #include "classroom/term/settlement.hpp"
 #include "harness/scratch_course.hpp"
 #include "harness/simulated.hpp"
+#include "sandbox/open.hpp"
 
 namespace warpschool::classroom {
 
@@ -15,6 +16,19 @@ inline constexpr const char* kWork =
     "void vector_add(const float*, const float*, float*, int) {}\n";
 inline constexpr const char* kOtherWork =
     "void vector_add(const float*, const float*, float*, int) {;}\n";
+
+/// The tools, in the best sandbox that this machine has.
+inline const toolchain::Toolchain& confined_tools() {
+    static support::SandboxRunner runner(harness::tools().runner(), [] {
+        try {
+            return sandbox::open(harness::tools(), {}, {});
+        } catch (const support::Fault&) {
+            return sandbox::open(harness::tools(), {.kind = "none"}, {});
+        }
+    }());
+    static const toolchain::Toolchain tools = harness::tools().with_runner(runner);
+    return tools;
+}
 
 /// Takes hand-ins in, and judges none.
 class HandinsTest : public testing::Test {
@@ -33,7 +47,7 @@ protected:
     Download download(const std::filesystem::path& place) const {
         const std::filesystem::path unpacked = grading_.out / std::to_string(serial_++);
         std::filesystem::create_directories(unpacked);
-        return read_download(place, unpacked, grading_.out, {grading_.runner});
+        return read_download(place, unpacked, grading_.out, grading_.opening());
     }
 
     std::map<std::string, StudentGrade> take_all(const std::filesystem::path& place = {}) const {
@@ -70,7 +84,7 @@ protected:
 
     harness::ScratchCourse scratch_;
     std::filesystem::path folder_ = scratch_.root() / "handins";
-    Grading grading_{harness::tools(), harness::tools().runner(), {}, {}, scratch_.root() / "out"};
+    Grading grading_{confined_tools(), harness::tools().runner(), {}, {}, scratch_.root() / "out"};
     Terms terms_;
     course::StudentRule rule_;
     mutable int serial_ = 0;

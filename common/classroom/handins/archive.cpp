@@ -1,196 +1,111 @@
 #include "classroom/handins/archive.hpp"
 
-#include <archive.h>
-#include <archive_entry.h>
-#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
-#include <memory>
-#include <set>
+#include <fstream>
 
-#include "classroom/text/reading.hpp"
-#include "support/descriptor.hpp"
+#include "classroom/handins/unpacking.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
-#include "support/unicode.hpp"
 
 namespace warpschool::classroom {
 namespace {
 
-constexpr std::size_t kLongestPath = 1024;
+namespace fs = std::filesystem;
 
-/// Ends the reading of one archive.
-struct ArchiveRefused {
-    std::string problem;
-};
+/// Each hang takes its full time, and a hand-in may hold thousands of archives.
+constexpr int kMostBreakdowns = 3;
 
-void refuse_if(const std::string& problem) {
-    if (!problem.empty()) throw ArchiveRefused{problem};
-}
-
-/// Names the entry, and rejects it or calls it clutter if its path says so.
-Entry entry_at(const std::string& raw_path, const std::string& encoding) {
-    // Decoded first, since a GBK character may end in the byte of a backslash.
-    const std::string path =
-        support::replace_all(readable_name(raw_path.substr(0, kLongestPath), encoding), "\\", "/");
-    std::vector<std::string> parts = support::split(path, '/');
-    std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "."; });
-    const bool escapes = (!parts.empty() && path[0] == '/') || path.find(":/") == 1 ||
-                         std::find(parts.begin(), parts.end(), "..") != parts.end();
-    if (escapes || raw_path.size() > kLongestPath) {
-        return {.kind = Entry::Kind::Rejected,
-                .path = path,
-                .reason = escapes ? "its path leads out of the archive" : "its path is too long"};
+/// A zip's dates are in local time, and they may decide who is late.
+void show_time_zone(support::Command& command) {
+    std::vector<fs::path>& readable = command.confinement->readable;
+    readable.insert(readable.end(), {"/etc/localtime", "/usr/share/zoneinfo"});
+    for (const char* name : {"TZ", "TZDIR"}) {
+        const char* const value = std::getenv(name);
+        if (value == nullptr) continue;
+        command.environment[name] = value;
+        const fs::path place = *value == ':' ? value + 1 : value;
+        if (place.is_absolute()) readable.push_back(place);
     }
-    const auto clutter = std::find_if(parts.begin(), parts.end(), is_clutter_name);
-    if (clutter == parts.end()) return {.path = support::join(parts, "/")};
-    return {.kind = Entry::Kind::Clutter, .path = support::join({parts.begin(), clutter + 1}, "/")};
 }
 
-std::string objection_to(archive_entry* header, const std::string& path) {
-    if (archive_entry_filetype(header) == AE_IFLNK || archive_entry_hardlink(header) != nullptr)
-        return "it is a link";
-    if (archive_entry_filetype(header) != AE_IFREG) return "it is not a plain file";
-    if (archive_entry_is_encrypted(header) != 0) return "it needs a password";
-    return is_source_name(path) ? size_objection(archive_entry_size(header)) : "";
+/// Gives a listed file its whole path. An archive may have taken the unpacker over.
+/// @return Whether a sound unpacker could have listed it.
+bool place_in(const fs::path& folder, Entry& entry) {
+    if (entry.path.empty()) return false;
+    if (entry.stored.empty())
+        return entry.kind != Entry::Kind::File || !is_worth_unpacking(entry.path);
+    if (entry.kind == Entry::Kind::Folder || !support::is_digits(entry.stored)) return false;
+    entry.stored = folder / entry.stored;
+    std::error_code missing;
+    if (!fs::is_regular_file(fs::symlink_status(entry.stored, missing))) return false;
+    return entry.kind != Entry::Kind::File || !is_source_name(entry.path) ||
+           fs::file_size(entry.stored) <= kLargestSource;
 }
 
 }  // namespace
 
-/// One archive, as it is read.
-class Unpacker::Reading {
-public:
-    Reading(Unpacker& owner, const std::string& file)
-        : owner_(owner), file_(open(file.c_str(), O_RDONLY | O_CLOEXEC)) {
-        if (!file_) support::throw_errno("cannot read " + file);
-        for (const auto enable :
-             {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
-              archive_read_support_filter_xz, archive_read_support_filter_zstd,
-              archive_read_support_format_zip, archive_read_support_format_tar,
-              archive_read_support_format_7zip, archive_read_support_format_rar,
-              archive_read_support_format_rar5, archive_read_support_format_raw}) {
-            enable(archive_.get());
-        }
-    }
-
-    void read(std::string_view name, std::vector<Entry>& entries) {
-        if (archive_read_open_fd(archive_.get(), file_.get(), kBlock) != ARCHIVE_OK) give_up();
-        std::set<std::string> clutter;
-        for (archive_entry* header = next(); header != nullptr; header = next()) {
-            Entry entry = entry_at(path_of(header, name), owner_.opening_.encoding);
-            const bool folder = archive_entry_filetype(header) == AE_IFDIR;
-            if (entry.kind == Entry::Kind::File && folder) entry.kind = Entry::Kind::Folder;
-            if (entry.kind == Entry::Kind::File) take(header, entry);
-            // Only a zip can be stepped through without unpacking all of it.
-            if (entry.stored.empty() && !is(ARCHIVE_FORMAT_ZIP))
-                refuse_if(owner_.count_bytes(kTarBlock + archive_entry_size(header)));
-            if (entry.kind == Entry::Kind::Clutter && !clutter.insert(entry.path).second) continue;
-            refuse_if(owner_.count_entry());
-            if (!entry.path.empty()) entries.push_back(std::move(entry));
-        }
-    }
-
-private:
-    static constexpr std::size_t kBlock = 65536;
-    static constexpr std::uint64_t kTarBlock = 512;
-
-    bool is(int format) const {
-        return (archive_format(archive_.get()) & ARCHIVE_FORMAT_BASE_MASK) == format;
-    }
-
-    [[noreturn]] void give_up() const {
-        const char* cause = archive_error_string(archive_.get());
-        const std::string text =
-            readable_name(cause == nullptr ? "no cause is given" : cause, owner_.opening_.encoding);
-        if (archive_errno(archive_.get()) == EIO)
-            throw support::Fault("cannot read an archive: " + text);
-        throw ArchiveRefused{fmt::format("it is damaged or locked ({})", support::trim(text))};
-    }
-
-    archive_entry* next() {
-        owner_.opening_.runner.check_cancelled();
-        archive_entry* header = nullptr;
-        const int status = archive_read_next_header(archive_.get(), &header);
-        if (status == ARCHIVE_EOF) return nullptr;
-        if (status != ARCHIVE_OK && status != ARCHIVE_WARN) give_up();
-        return header;
-    }
-
-    std::string path_of(archive_entry* header, std::string_view name) const {
-        if (is(ARCHIVE_FORMAT_RAW)) {
-            if (archive_filter_code(archive_.get(), 0) == ARCHIVE_FILTER_NONE)
-                throw ArchiveRefused{"it is not an archive"};
-            return std::string(name.substr(0, name.rfind('.')));
-        }
-        const char* path = archive_entry_pathname(header);
-        return path == nullptr ? "(a name that cannot be read)" : path;
-    }
-
-    void take(archive_entry* header, Entry& entry) {
-        entry.changed.time = archive_entry_mtime(header);
-        entry.reason = objection_to(header, entry.path);
-        if (entry.reason.empty() && (is_source_name(entry.path) || is_archive_name(entry.path) ||
-                                     is_document_name(entry.path)))
-            store(entry);
-        if (!entry.reason.empty()) entry.kind = Entry::Kind::Rejected;
-    }
-
-    /// The size that an archive states may be a lie, so the bytes are counted as they come.
-    void store(Entry& entry) {
-        entry.stored = owner_.new_file();
-        const support::Descriptor out(
-            open(entry.stored.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
-        if (!out) support::throw_errno("cannot write " + entry.stored);
-        const bool source = is_source_name(entry.path);
-        std::array<char, kBlock> block;
-        for (std::uint64_t size = 0;;) {
-            const la_ssize_t count = archive_read_data(archive_.get(), block.data(), block.size());
-            if (count == 0) return;
-            if (count < 0) give_up();
-            refuse_if(owner_.count_bytes(count));
-            size += count;
-            if (source) entry.reason = size_objection(size);
-            if (!entry.reason.empty() && is(ARCHIVE_FORMAT_ZIP)) return;
-            if (!support::write_all(out.get(), {block.data(), static_cast<std::size_t>(count)}))
-                support::throw_errno("cannot write " + entry.stored);
-        }
-    }
-
-    Unpacker& owner_;
-    support::Utf8Locale locale_;  ///< libarchive gives names in the thread's character set.
-    support::Descriptor file_;
-    std::unique_ptr<archive, int (*)(archive*)> archive_{archive_read_new(), archive_read_free};
-};
-
 Unpacked Unpacker::unpack(const std::string& file, std::string_view name) {
+    if (breakdowns_ == kMostBreakdowns)
+        return {{}, fmt::format("the unpacker has failed on {} other archives", kMostBreakdowns)};
+    const fs::path folder = fs::absolute(new_file());
+    fs::create_directory(folder);
+    const support::Outcome outcome = run_unpacker(file, name, folder);
+    if (outcome.ending == support::Ending::Exited && outcome.code != 0)
+        throw support::Fault(fmt::format("the unpacker failed: {}", support::trim(outcome.err)));
     Unpacked unpacked;
-    try {
-        Reading(*this, file).read(name, unpacked.entries);
-    } catch (const ArchiveRefused& refusal) {
-        unpacked.problem = refusal.problem;
+    if (const bool is_whole = read_listing(folder, unpacked); !is_whole || !outcome.succeeded()) {
+        ++breakdowns_;
+        unpacked.problem =
+            "the unpacker " + (outcome.succeeded() ? "made no sense of it" : outcome.describe());
     }
     return unpacked;
 }
 
-std::string Unpacker::count_entry() {
-    if (++used_.entries <= limits_.entries) return "";
-    return fmt::format("it passes the limit of {} files", support::with_commas(limits_.entries));
+support::Outcome Unpacker::run_unpacker(const std::string& file, std::string_view name,
+                                        const fs::path& into) {
+    // In the sandbox root has no powers, and so may be unable to read another user's file.
+    const fs::path copy = fs::absolute(new_file());
+    if (access(file.c_str(), R_OK) != 0) support::throw_errno("cannot read " + file);
+    fs::copy_file(file, copy);
+    support::Command command{
+        .arguments = arguments_of({copy, std::string(name), opening_.encoding, limits_, used_}),
+        .directory = into,
+        .timeout = std::chrono::seconds(2 * limits_.seconds),
+        .confinement = support::Confinement{
+            .readable = {copy, opening_.unpacker},
+            .seconds = limits_.seconds,
+            .file_bytes = limits_.bytes + limits_.entries * kLongestListingLine,
+            .files = limits_.entries}};
+    command.arguments.insert(command.arguments.begin(), opening_.unpacker);
+    show_time_zone(command);
+    support::Outcome outcome = opening_.confined.run(command);
+    fs::remove(copy);
+    return outcome;
 }
 
-std::string Unpacker::count_bytes(std::uint64_t bytes) {
-    used_.bytes += std::min(bytes, limits_.bytes + 1);
-    if (used_.bytes <= limits_.bytes) return "";
-    return fmt::format("it unpacks to more than the limit of {} MiB", limits_.bytes >> 20U);
+/// @return Whether it was sound to its last line.
+bool Unpacker::read_listing(const fs::path& folder, Unpacked& unpacked) {
+    std::ifstream listing(folder / kListingFile);
+    std::vector<char> text(kLongestListingLine);
+    while (listing.getline(text.data(), kLongestListingLine)) {
+        std::optional<ListingLine> line = listing_line_from(text.data());
+        if (!line) return false;
+        if (line->entry && (!place_in(folder, *line->entry) || !count_entry().empty()))
+            return false;
+        used_.bytes = std::max(used_.bytes, std::min(line->used.bytes, limits_.bytes + 1));
+        used_.entries = std::max(used_.entries, std::min(line->used.entries, limits_.entries));
+        if (!line->entry) {
+            unpacked.problem = std::move(line->problem);
+            return true;
+        }
+        unpacked.entries.push_back(std::move(*line->entry));
+    }
+    return false;
 }
 
 std::string Unpacker::new_file() { return folder_ / std::to_string(serial_++); }
-
-std::string size_objection(std::uint64_t bytes) {
-    if (bytes <= kLargestSource) return "";
-    return fmt::format("it is larger than the limit of {} MiB for a source", kLargestSource >> 20U);
-}
 
 }  // namespace warpschool::classroom

@@ -1,6 +1,6 @@
 /// @file
-/// Unpacks archives that nobody trusts. Files are stored under numbers, so no name in an archive
-/// ever reaches the file system.
+/// Unpacks archives that nobody trusts. Each is parsed by a program in the sandbox. Files are
+/// stored under numbers, so no name in an archive ever reaches the file system.
 #pragma once
 
 #include <cstdint>
@@ -9,33 +9,18 @@
 #include <vector>
 
 #include "classroom/handins/entry.hpp"
+#include "classroom/handins/limits.hpp"
 #include "support/process.hpp"
 
 namespace warpschool::classroom {
 
-/// The largest source file that is read.
-inline constexpr std::uint64_t kLargestSource = std::uint64_t{1} << 20U;
-
-/// The largest notebook or text that is read. A notebook holds its pictures too.
-inline constexpr std::uint64_t kLargestDocument = std::uint64_t{32} << 20U;
-
 /// What it takes to open students' files.
 struct Opening {
-    support::Runner& runner;  ///< Starts git, and tells of an interrupt.
-    std::string encoding{};   ///< As for read_text().
+    support::Runner& runner;    ///< Starts git.
+    support::Runner& confined;  ///< Starts the unpacker, in the sandbox.
+    std::string unpacker;       ///< The program warpschool-unpack.
+    std::string encoding{};     ///< As for read_text().
 };
-
-/// How deep archives may lie in one another, in one student's hand-in.
-inline constexpr int kDeepestArchive = 5;
-
-/// The most that all the archives and folders of one hand-in may hold.
-struct Limits {
-    std::uint64_t bytes = std::uint64_t{256} << 20U;
-    std::uint64_t entries = 20'000;
-};
-
-/// The same for a whole class's download.
-inline constexpr Limits kDownloadLimits{.bytes = std::uint64_t{32} << 30U, .entries = 1'000'000};
 
 /// What came out of an archive.
 struct Unpacked {
@@ -50,12 +35,14 @@ public:
     Unpacker(std::filesystem::path folder, Limits limits, Opening opening)
         : folder_(std::move(folder)), limits_(limits), opening_(std::move(opening)) {}
 
+    /// If the unpacker crashes or hangs, that is the archive's problem, and what it had found
+    /// stays.
     /// @param name The archive's own, which names the file in a bare .gz.
     /// @throws support::Fault if the machine fails, as with a full disk.
     Unpacked unpack(const std::string& file, std::string_view name);
 
     /// Counts an entry. @return Why it is one too many; empty if it is not.
-    std::string count_entry();
+    std::string count_entry() { return used_.count_entry(limits_); }
 
     /// A new path in the folder.
     std::string new_file();
@@ -63,17 +50,16 @@ public:
     const std::string& encoding() const { return opening_.encoding; }
 
 private:
-    class Reading;
-    std::string count_bytes(std::uint64_t bytes);
+    support::Outcome run_unpacker(const std::string& file, std::string_view name,
+                                  const std::filesystem::path& into);
+    bool read_listing(const std::filesystem::path& folder, Unpacked& unpacked);
 
     std::filesystem::path folder_;
     Limits limits_;
     Opening opening_;
-    Limits used_{0, 0};
+    Tally used_;
+    int breakdowns_ = 0;
     std::uint64_t serial_ = 0;
 };
-
-/// Why a source of that size is not read; empty if it is.
-std::string size_objection(std::uint64_t bytes);
 
 }  // namespace warpschool::classroom

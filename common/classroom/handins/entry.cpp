@@ -80,6 +80,10 @@ bool is_document_name(std::string_view name) {
     return is_among(ending_of(name), {"ipynb", "txt"}) || name.ends_with("text.html");
 }
 
+bool is_worth_unpacking(std::string_view name) {
+    return is_source_name(name) || is_archive_name(name) || is_document_name(name);
+}
+
 std::string without_endings(std::string_view name) {
     std::string stem(name);
     // The ".h" of "ann.h.zip" is an initial.

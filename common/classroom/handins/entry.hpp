@@ -56,6 +56,9 @@ bool is_archive_name(std::string_view name);
 /// Whether a file of that name may have an answer inside: a notebook, or text that was typed in.
 bool is_document_name(std::string_view name);
 
+/// Whether it is any of those three. An archive's other files are only listed.
+bool is_worth_unpacking(std::string_view name);
+
 /// "alice" for "alice (1).tar.gz".
 std::string without_endings(std::string_view name);
 
