@@ -4,6 +4,7 @@
 #include <fstream>
 #include <iterator>
 
+#include "simulator/device/hiding_places.hpp"
 #include "simulator/device/rehearsal.hpp"
 
 namespace warpschool::device {
@@ -103,13 +104,14 @@ bool Replayer::Account::affords(const machine::LaunchConfig& config) const {
            (arguments.contains(config.parameters) ? kLeastForRepeat : kLeastForNewArguments);
 }
 
-Replayer::Account& Replayer::account_of(const machine::Kernel& kernel) {
+Replayer::Account& Replayer::account_of(machine::Kernel& kernel) {
     const auto [place, is_new] = accounts_.try_emplace(&kernel, Account{nullptr, kFirstAllowance});
     Account& account = place->second;
     if (!is_new || !unoptimised_) return account;
     try {
         machine::Kernel* other = unoptimised_->counterpart_of(kernel);
-        if (other != nullptr && is_same_kernel(*other, kernel) && has_users_lines(other->code()))
+        if (other != nullptr && is_same_kernel(*other, kernel) && has_users_lines(other->code()) &&
+            can_hide_fault(other->code(), kernel.code()))
             account.unoptimised = other;
     } catch (const std::exception&) {
         account.unoptimised = nullptr;  // A gap of ours in code that the program does not run.

@@ -38,7 +38,7 @@ private:
         bool affords(const machine::LaunchConfig& config) const;
     };
 
-    Account& account_of(const machine::Kernel& kernel);
+    Account& account_of(machine::Kernel& kernel);
 
     machine::Memory& memory_;
     std::unique_ptr<machine::Memory> annex_;  ///< For variables that the optimiser did away with.

@@ -28,6 +28,10 @@ void find_undefined_registers(Code& code);
 /// Fills Code::assumed_masks.
 void find_assumed_masks(Code& code);
 
+/// True if every path from each plain load uses its value for a store. An optimiser can then
+/// neither drop the load nor move it behind a test. Calls are not followed.
+bool are_all_loads_needed(const Code& code);
+
 /// A value for each register of a kernel.
 template <class T>
 class PerRegister {

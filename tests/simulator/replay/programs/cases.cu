@@ -82,6 +82,29 @@ __global__ void sum_from_nothing(int* data) {
 
 void no_first_value() { sum_from_nothing<<<1, 1>>>(zeros(5)); }
 
+// None of the next kernels has a local array or an unset variable.
+__global__ void read_before_guard(const int* in, int* out, int count) {
+    const int value = in[threadIdx.x];  // sunk_load
+    if (threadIdx.x < count) out[threadIdx.x] = value;
+}
+
+__global__ void keep_last(const int* in, int* out, int) {
+    int value = 0;
+    for (int i = 16; i >= 0; --i) value = in[i];  // overwritten_load
+    out[threadIdx.x] = value;
+}
+
+__global__ void fill_unread_tile(const int*, int* out, int count) {
+    __shared__ int tile[16];
+    tile[threadIdx.x] = count;  // unread_array
+    out[threadIdx.x] = count;
+}
+
+template <void (*kKernel)(const int*, int*, int)>
+void with_half_an_input() {
+    kKernel<<<1, 32>>>(zeros(16), zeros(32), 16);
+}
+
 struct Shape {
     __device__ virtual int corners() const = 0;
 };
@@ -195,6 +218,9 @@ int main(int, char** argv) {
         {"state_before", state_before},
         {"state_after", state_after},
         {"no_first_value", no_first_value},
+        {"sunk_load", with_half_an_input<read_before_guard>},
+        {"overwritten_load", with_half_an_input<keep_last>},
+        {"unread_array", with_half_an_input<fill_unread_tile>},
         {"virtual_call", [] { call_virtually(0); }},
         {"right_virtual_call", [] { call_virtually(1); }},
         {"side_effects", side_effects},
