@@ -8,6 +8,7 @@
 #include "report/finding_view.hpp"
 #include "report/pictures/findings.hpp"
 #include "report/text_pictures.hpp"
+#include "report/wording/wording.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -36,7 +37,7 @@ std::string kind_and_place(const trace::Finding& finding) {
     const std::string place =
         finding.locations.empty() ? "" : name_location(finding.locations.front());
     return fmt::format("{} {}", name_of(finding.kind),
-                       place.empty() ? finding.message : "at " + place);
+                       place.empty() ? in_words(finding.message) : "at " + place);
 }
 
 /// @param brief Several checks often fail from one cause, so later ones show only their first line.

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "report/wording/wording.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -30,7 +31,7 @@ std::string source_line(const trace::Location& location) {
 std::string render_place(const trace::Location& location, const Style& style) {
     const std::string quote = quote_location(location, style);
     const std::string margin = quote.empty() ? "  " : style.paint(Tone::Quiet, kNoteMargin);
-    return quote + wrap(harmless(location.note), style.width, margin, margin);
+    return quote + wrap(harmless(in_words(location.note)), style.width, margin, margin);
 }
 
 }  // namespace
@@ -58,7 +59,7 @@ std::string render_finding(const trace::Finding& finding, const Style& style) {
     std::string text = wrap(
         fmt::format("{}{} {} {}", place.empty() ? "" : style.paint(Tone::Strong, place + ":") + " ",
                     style.paint(tone, std::string(name_of(finding.severity)) + ":"),
-                    harmless(finding.message),
+                    harmless(in_words(finding.message)),
                     style.paint(Tone::Quiet, fmt::format("[{}]", name_of(finding.kind)))),
         style.width, "", "  ");
 
@@ -67,15 +68,16 @@ std::string render_finding(const trace::Finding& finding, const Style& style) {
         if (&location == &finding.locations.front()) {
             text += render_place(location, style);
         } else if (name.empty()) {
-            text += wrap(harmless(location.note), style.width, "  ", "  ");
+            text += wrap(harmless(in_words(location.note)), style.width, "  ", "  ");
         } else {
-            text += wrap(name + ": " + harmless(location.note), style.width, "  ", "    ") +
-                    quote_location(location, style);
+            text +=
+                wrap(name + ": " + harmless(in_words(location.note)), style.width, "  ", "    ") +
+                quote_location(location, style);
         }
     }
     if (finding.count > 1)
         text += "  This happened " + support::count_of(finding.count, "time") + ".\n";
-    return text + wrap(harmless(finding.advice), style.width, "  ", "  ");
+    return text + wrap(harmless(in_words(finding.advice)), style.width, "  ", "  ");
 }
 
 std::string with_findings(std::string message, const std::vector<trace::Finding>& findings,

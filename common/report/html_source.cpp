@@ -5,6 +5,7 @@
 #include "report/finding_view.hpp"
 #include "report/html_page.hpp"
 #include "report/html_pictures.hpp"
+#include "report/wording/wording.hpp"
 #include "simulator/trace/source_names.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -99,9 +100,10 @@ void HtmlSource::add_counters(const std::vector<trace::LineCounters>& lines,
 void HtmlSource::add_finding(const trace::Finding& finding, const std::string& picture) {
     std::map<std::string*, std::string> added;
     for (const trace::Location& place : finding.locations) {
-        added[&files_[place.file][place.line].findings] += fmt::format(
-            "<p><strong class=bad>{}, {}:</strong> {}</p>", name_of(finding.severity),
-            name_of(finding.kind), html_text(place.note.empty() ? finding.message : place.note));
+        added[&files_[place.file][place.line].findings] +=
+            fmt::format("<p><strong class=bad>{}, {}:</strong> {}</p>", name_of(finding.severity),
+                        name_of(finding.kind),
+                        html_text(in_words(place.note.empty() ? finding.message : place.note)));
     }
     for (const auto& [findings, notes] : added) *findings += notes + picture;
 }

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/finding_view.hpp"
+#include "report/wording/wording.hpp"
 
 namespace warpschool::report {
 namespace {
@@ -33,13 +34,13 @@ Json findings_json(const std::vector<trace::Finding>& findings) {
         Json locations = Json::array();
         for (const trace::Location& location : finding.locations) {
             locations.push_back(location_json(location));
-            locations.back()["note"] = location.note;
+            locations.back()["note"] = in_words(location.note);
         }
         list.push_back({{"kind", std::string(name_of(finding.kind))},
                         {"severity", std::string(name_of(finding.severity))},
-                        {"message", finding.message},
+                        {"message", in_words(finding.message)},
                         {"locations", locations},
-                        {"advice", finding.advice},
+                        {"advice", in_words(finding.advice)},
                         {"count", finding.count}});
     }
     return list;

@@ -1,4 +1,4 @@
-warpschool_library(warpschool_harness LINKS warpschool_toolchain)
+warpschool_library(warpschool_harness LINKS warpschool_toolchain warpschool_wording)
 target_include_directories(warpschool_harness PUBLIC "${PROJECT_SOURCE_DIR}/tests")
 target_compile_definitions(warpschool_harness PRIVATE WARPSCHOOL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 foreach(simulator IN ITEMS warpschool_cudart warpschool_cuda)

@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "report/wording/wording.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
 #include "support/local_runner.hpp"
@@ -61,9 +62,10 @@ std::string describe(const toolchain::Simulation& simulation) {
         fmt::format("The program {}.\n{}", simulation.outcome.describe(), simulation.outcome.err);
     for (const trace::Finding& finding : simulation.trace.findings) {
         text += fmt::format("{} [{}]: {}\n", trace::name_of(finding.severity),
-                            trace::name_of(finding.kind), finding.message);
+                            trace::name_of(finding.kind), report::in_words(finding.message));
         for (const trace::Location& place : finding.locations) {
-            text += fmt::format("  {}:{} {}\n", place.file, place.line, place.note);
+            text +=
+                fmt::format("  {}:{} {}\n", place.file, place.line, report::in_words(place.note));
         }
     }
     return text;

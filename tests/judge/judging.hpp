@@ -8,6 +8,7 @@
 
 #include "harness/simulated.hpp"
 #include "judge/judge.hpp"
+#include "report/wording/wording.hpp"
 
 namespace warpschool::judge {
 
@@ -36,7 +37,8 @@ inline std::string account(const std::vector<report::CheckResult>& checks) {
     for (const report::CheckResult& one : checks) {
         text += "\n" + one.name + " " + std::string(name_of(one.status)) + ": " + one.message;
         for (const trace::Finding& finding : one.findings) {
-            text += "\n" + std::string(name_of(finding.kind)) + ": " + finding.message;
+            text += "\n" + std::string(name_of(finding.kind)) + ": " +
+                    report::in_words(finding.message);
         }
     }
     return text;

@@ -1,3 +1,5 @@
+add_subdirectory(wording)
+
 warpschool_test(report_tests LINKS warpschool_report nlohmann_json::nlohmann_json)
 
 # Debian's Python modules belong to its own interpreter, whichever comes first on the PATH.

@@ -10,6 +10,7 @@
 #include "judge/verify/house_style.hpp"
 #include "judge/verify/layout.hpp"
 #include "judge/verify/lesson.hpp"
+#include "report/wording/wording.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -49,7 +50,7 @@ std::string account_of(const report::CheckResult& check) {
     std::string text =
         fmt::format("{} is {}. {}", check.name, name_of(check.status), check.message);
     for (const trace::Finding& finding : check.findings) {
-        text += fmt::format("\n{}: {}", name_of(finding.kind), finding.message);
+        text += fmt::format("\n{}: {}", name_of(finding.kind), report::in_words(finding.message));
     }
     return text;
 }
@@ -241,7 +242,8 @@ private:
         for (const trace::Finding& finding : simulation.trace.findings) {
             if (must_succeed || finding.kind == trace::FindingKind::Unsupported ||
                 finding.kind == trace::FindingKind::Hang) {
-                problems.push_back(fmt::format("{}: {}", name_of(finding.kind), finding.message));
+                problems.push_back(fmt::format("{}: {}", name_of(finding.kind),
+                                               report::in_words(finding.message)));
             }
         }
         return problems;

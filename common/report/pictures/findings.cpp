@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "report/pictures/streams.hpp"
+#include "report/wording/wording.hpp"
 #include "support/text.hpp"
 
 namespace warpschool::report {
@@ -16,7 +17,7 @@ std::string_view verb_of(const trace::Party& party) {
 }
 
 RaceFigure::Side side_of(const trace::Party& party, bool flows_left, bool flows_right) {
-    return {fmt::format("line {} {}", party.line, verb_of(party)), party.thread,
+    return {fmt::format("line {} {}", party.line, verb_of(party)), in_words(party.thread),
             fmt::format("in warp {}", party.warp), flows_left, flows_right};
 }
 
@@ -73,7 +74,7 @@ RaceFigure figure_of_race(const trace::Conflict& race) {
                                        ? "either value may be the one that stays"
                                        : "the read may get the old value or the new"),
             .byte = "byte " + support::with_commas(race.offset),
-            .memory = race.memory,
+            .memory = in_words(race.memory),
             .left = side_of(left, left.reads, left.writes),
             .right = side_of(right, right.writes, right.reads)};
 }

@@ -1,18 +1,18 @@
 #include "simulator/device/device.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <deque>
 
 #include "simulator/device/lock_orders.hpp"
 #include "simulator/machine/grid_run.hpp"
-#include "simulator/machine/memory/origins.hpp"
 #include "simulator/observers/counting.hpp"
+#include "simulator/observers/faults/fault_checker.hpp"
+#include "simulator/observers/faults/undefined_values.hpp"
 #include "simulator/observers/footprints.hpp"
 #include "simulator/observers/idle_lanes.hpp"
 #include "simulator/observers/races/race_checker.hpp"
-#include "simulator/observers/usage/usage_checker.hpp"
+#include "simulator/observers/usage_checker.hpp"
+#include "simulator/trace/allocation_names.hpp"
 #include "simulator/trace/source_names.hpp"
 
 namespace warpschool::device {
@@ -22,22 +22,27 @@ namespace {
 struct Watchers {
     Watchers(const machine::Code& code, const machine::LaunchConfig& config, machine::GridRun& run,
              unsigned worker, observers::GlobalHistories& histories, bool is_alone)
-        : counting(code),
+        : findings(code, config, is_alone),
+          counting(code),
           idle_lanes(code, config),
-          races(code, run.findings(worker), histories, is_alone),
-          usage(code, config, run.findings(worker)) {
+          races(code, findings, histories, is_alone),
+          usage(findings),
+          faults(findings) {
         run.attach(worker, counting);
         run.attach(worker, footprints);
         run.attach(worker, idle_lanes);
         run.attach(worker, races);
         run.attach(worker, usage);
+        run.attach(worker, faults);
     }
 
+    observers::Findings findings;
     observers::Counting counting;
     observers::Footprints footprints;
     observers::IdleLanes idle_lanes;
     observers::RaceChecker races;
     observers::UsageChecker usage;
+    observers::FaultChecker faults;
 };
 
 void take_footprints(const machine::Code& code, observers::Footprints& footprints,
@@ -73,9 +78,12 @@ std::optional<LaunchOutcome> attempt_launch(machine::Memory& memory, const machi
         all.footprints.merge(watchers[worker].footprints);
         all.idle_lanes.merge(watchers[worker].idle_lanes);
     }
-    LaunchOutcome outcome{
-        {},           std::move(result->findings), {},
-        result->stop, std::move(result->output),   std::move(result->error_output)};
+    LaunchOutcome outcome{{},
+                          watchers[result->first_to_stop].findings.take(),
+                          {},
+                          result->stop,
+                          std::move(result->output),
+                          std::move(result->error_output)};
     all.counting.describe(outcome.launch);
     outcome.launch.timeline = all.idle_lanes.timeline();
     take_footprints(code, all.footprints, outcome);
@@ -92,7 +100,7 @@ bool is_users(const trace::Location& location) {
 void add_launch_line(trace::Finding& finding, const trace::Location& launch) {
     using trace::FindingKind;
     if (launch.line == 0) return;
-    const trace::Location line{launch.file, launch.line, "launched here"};
+    const trace::Location line = noted(launch, trace::phrase("line.launched"));
     if (finding.locations.empty() || !is_users(finding.locations.front())) {
         finding.locations.insert(finding.locations.begin(), line);
     } else if (finding.kind == FindingKind::OutOfBounds ||
@@ -128,23 +136,20 @@ std::optional<trace::Finding> check_copy_to_host(const machine::Memory& memory,
     const std::optional<std::uint64_t> unwritten =
         source.storage.find_unwritten(offset, bytes, !is_result);
     if (!unwritten) return std::nullopt;
-    const trace::Location copy{location.file, location.line,
-                               fmt::format("byte {} of this result", *unwritten - offset)};
+    const trace::Location copy =
+        noted(location, trace::phrase("undefined.result.byte", *unwritten - offset));
     const machine::Taint taint = source.storage.taint_at(*unwritten);
     if (taint.origin != 0) {
-        trace::Finding finding =
-            describe_undefined_use(memory.origins().at(taint.origin), "ends up in a result", copy);
+        trace::Finding finding = observers::describe_undefined_use(
+            memory.origins().at(taint.origin), machine::ValueUse::Result, copy);
         std::stable_partition(finding.locations.begin(), finding.locations.end(), is_users);
         return finding;
     }
-    return trace::Finding{
-        trace::FindingKind::Uninitialised,
-        trace::Severity::Error,
-        fmt::format("a result is copied from a part of {} that was never written",
-                    describe(source)),
-        {copy},
-        "Check that the grid covers every element, with its size rounded up, and that the "
-        "kernel really ran."};
+    return trace::Finding{trace::FindingKind::Uninitialised,
+                          trace::Severity::Error,
+                          trace::phrase("undefined.result", allocation_name(source.info)),
+                          {copy},
+                          trace::phrase("undefined.result.advice")};
 }
 
 }  // namespace warpschool::device

@@ -64,14 +64,15 @@ std::vector<trace::Finding> findings_on_mirror(const machine::Memory& memory,
     machine::GridRun run(mirror, code, config, 1);
     OrderTrial trial(mirror);
     observers::GlobalHistories histories;
-    observers::RaceChecker races(code, run.findings(0), histories, true);
+    observers::Findings findings(code, config, true);
+    observers::RaceChecker races(code, findings, histories, true);
     run.attach(0, trial);
     run.attach(0, races);
     try {
-        return run.run().value_or(machine::RunResult{}).findings;
-    } catch (const OrderTrial::IsOver&) {
-        return run.findings(0).take();
+        run.run();
+    } catch (const OrderTrial::IsOver&) {  // NOLINT(bugprone-empty-catch): the races so far count.
     }
+    return findings.take();
 }
 
 /// The same for a race whichever of its accesses came first.

@@ -8,7 +8,8 @@
 #include "simulator/device/device.hpp"
 #include "simulator/machine/grid_run.hpp"
 #include "simulator/machine/memory/mirror.hpp"
-#include "simulator/observers/usage/usage_report.hpp"
+#include "simulator/observers/faults/fault_checker.hpp"
+#include "simulator/observers/faults/undefined_values.hpp"
 
 namespace warpschool::device {
 namespace {
@@ -50,19 +51,23 @@ public:
         seats_ = 0;
         stores_.clear();
         machine::GridRun run(mirror_, code_, config_, 1);
+        observers::Findings findings(code_, config_, true);
+        observers::FaultChecker faults(findings);
         run.attach(0, *this);
+        run.attach(0, faults);
         run.skip_blocks(first);
         try {
-            machine::RunResult result = run.run().value_or(machine::RunResult{});
+            const machine::Stop stop = run.run().value_or(machine::RunResult{}).stop;
+            std::vector<trace::Finding> found = findings.take();
             // Unoptimised code needs more stack, so to run out of it proves nothing.
-            if (result.stop == machine::Stop::IllegalAddress && !result.findings.empty() &&
+            if (stop == machine::Stop::IllegalAddress && !found.empty() &&
                 std::ranges::any_of(code_.routines, &machine::Routine::is_recursive)) {
-                result.findings.pop_back();
+                found.pop_back();
             }
-            for (trace::Finding& finding : result.findings) suspect({std::move(finding)});
+            for (trace::Finding& finding : found) suspect({std::move(finding)});
             return false;
         } catch (const ShareIsUsed&) {
-            for (trace::Finding& finding : run.findings(0).take()) suspect({std::move(finding)});
+            for (trace::Finding& finding : findings.take()) suspect({std::move(finding)});
             return newest_block_ < last_block();
         }
     }
@@ -110,10 +115,6 @@ public:
         });
     }
 
-    std::string_view advise_on_unwritten(const machine::Access& access) const override {
-        return observers::advice_for_unwritten(access.region->space, false);
-    }
-
     // No copy to the host will come to judge what a block has left, so it is judged here.
     void on_block_end(machine::BlockId block) override {
         for (const Store& store : stores_[block.seat]) {
@@ -121,9 +122,9 @@ public:
             const machine::Storage& storage = store.allocation->storage;
             const auto offset = storage.find_unwritten(store.offset, store.bytes, true);
             if (!offset || !blamed_stores_.insert(store.instruction).second) continue;
-            suspect({describe_undefined_use(mirror_.origins().at(storage.taint_at(*offset).origin),
-                                            "ends up in device memory",
-                                            code_.location_of(store.instruction)),
+            suspect({observers::describe_undefined_use(
+                         mirror_.origins().at(storage.taint_at(*offset).origin),
+                         machine::ValueUse::DeviceMemory, code_.location_of(store.instruction)),
                      store.allocation->info.address + *offset});
         }
         stores_[block.seat].clear();
@@ -180,6 +181,7 @@ Rehearsal rehearse(const machine::Memory& memory, const machine::Memory& annex,
     try {
         machine::LaunchConfig bounded = config;
         bounded.budget = limit;  // The machine counts what is printed too.
+        bounded.peers = ~0U;     // The annex serves every device.
         Rehearser rehearser(memory, annex, code, bounded);
         const std::uint64_t last = rehearser.last_block();
         if (rehearser.run_from(0, last == 0 ? limit : limit / 2)) rehearser.run_from(last, limit);

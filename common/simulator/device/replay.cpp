@@ -92,8 +92,7 @@ LaunchOutcome Replayer::run_launch(machine::Kernel& kernel, const machine::Launc
         if (!is_hidden(suspicion, memory_)) continue;
         trace::Finding& finding = outcome.findings.emplace_back(std::move(suspicion.finding));
         add_launch_line(finding, location);
-        finding.advice +=
-            "\nThe optimiser hid this fault. A replay of the launch without it found it.";
+        finding.advice = trace::phrase("replay.advice", finding.advice);
     }
     return outcome;
 }

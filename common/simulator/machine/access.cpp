@@ -1,16 +1,8 @@
 #include "simulator/machine/access.hpp"
 
-#include <fmt/core.h>
-
 #include <cstring>
 
 namespace warpschool::machine {
-
-std::string describe(const Region& region) {
-    if (region.allocation != nullptr) return describe(*region.allocation);
-    if (region.array != nullptr) return fmt::format("shared array `{}`", region.array->name);
-    return region.space == ptx::Space::Local ? "a local array" : "the kernel's parameters";
-}
 
 bool Access::stores_same_value(unsigned lane) const {
     const unsigned element_bytes = operation->element_bytes;

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 #include "simulator/machine/code.hpp"
 #include "simulator/machine/memory/memory.hpp"
@@ -34,9 +33,6 @@ struct Region {
         return first - address < bytes && count <= bytes - (first - address);
     }
 };
-
-/// Names a region in a message, such as "shared array `tile`".
-std::string describe(const Region& region);
 
 /// An access by some lanes of a warp. One instruction makes several only if its lanes reach into
 /// different regions.

@@ -41,17 +41,13 @@ GridRun::GridRun(Memory& memory, const Code& code, const LaunchConfig& config, u
     if (config.cooperative) {
         workspace_ =
             &memory.allocate(trace::MemoryKind::Global, kWorkspaceBytes, {}, "the grid's barrier");
+        workspace_->info.device = config.device;
         workspace_->storage.fill(0, 0, kWorkspaceBytes);
         grid_.barrier_workspace = workspace_->info.address;
     }
     for (const UndefinedRegister& undefined : code.undefined_registers) {
-        grid_.undefined_origins.push_back(memory.origins().add(
-            {trace::FindingKind::Uninitialised,
-             code.location_of(undefined.first_use),
-             "a variable was read before it was given a value",
-             {},
-             "A local variable starts with whatever its register last held. Give it a value where "
-             "it is declared, as in `float sum = 0.0f;`."}));
+        grid_.undefined_origins.push_back(
+            memory.origins().add({Origin::UnsetVariable{}, code.location_of(undefined.first_use)}));
     }
     for (unsigned worker = 0; worker < workers; ++worker)
         workers_.push_back(std::make_unique<Worker>(grid_));
@@ -68,8 +64,6 @@ unsigned GridRun::useful_workers(const Code& code, const LaunchConfig& config) {
     return static_cast<unsigned>(std::clamp<std::uint64_t>(
         std::min(blocks, warps * 2 / kFewestWarpsToShare), 1, std::max(config.cores, 1U)));
 }
-
-Findings& GridRun::findings(unsigned worker) { return workers_[worker]->findings(); }
 
 void GridRun::attach(unsigned worker, Observer& observer) { workers_[worker]->attach(observer); }
 
@@ -110,9 +104,9 @@ void GridRun::run_workers() {
 RunResult GridRun::gather() {
     RunResult result;
     std::vector<BlockOutput> outputs;
-    Worker* first_to_stop = workers_[0].get();
+    const auto first = std::ranges::min_element(workers_, {}, &Worker::stopped_block);
+    Worker* first_to_stop = first->get();
     for (const std::unique_ptr<Worker>& worker : workers_) {
-        if (worker->stopped_block() < first_to_stop->stopped_block()) first_to_stop = worker.get();
         result.longest_warp = std::max(result.longest_warp, worker->longest_warp());
         std::move(worker->outputs().begin(), worker->outputs().end(), std::back_inserter(outputs));
     }
@@ -127,7 +121,7 @@ RunResult GridRun::gather() {
             result.output += output.text;
     }
     result.stop = first_to_stop->how_stopped();
-    result.findings = first_to_stop->findings().take();
+    result.first_to_stop = static_cast<unsigned>(first - workers_.begin());
     result.error_output = std::move(first_to_stop->error_output());
     return result;
 }

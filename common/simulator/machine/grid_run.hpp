@@ -10,7 +10,6 @@
 
 #include "simulator/machine/code.hpp"
 #include "simulator/machine/execute/grid.hpp"
-#include "simulator/machine/findings.hpp"
 #include "simulator/machine/launch_config.hpp"
 #include "simulator/machine/observer.hpp"
 
@@ -21,7 +20,7 @@ class Worker;
 /// What the machine itself has to say of a launch.
 struct RunResult {
     Stop stop = Stop::Finished;
-    std::vector<trace::Finding> findings;
+    unsigned first_to_stop = 0;  ///< The host thread whose faults count; only a hang needs this.
     std::string output;
     std::string error_output;
     std::uint64_t longest_warp = 0;
@@ -39,9 +38,6 @@ public:
 
     /// How many host threads a launch can make use of.
     static unsigned useful_workers(const Code& code, const LaunchConfig& config);
-
-    /// Where the observers of a host thread report.
-    Findings& findings(unsigned worker);
 
     /// Lets an observer watch a host thread. It must outlive run().
     void attach(unsigned worker, Observer& observer);

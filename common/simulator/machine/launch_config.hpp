@@ -19,6 +19,21 @@ constexpr std::uint64_t volume_of(const Dim3& size) {
     return std::uint64_t{size[0]} * size[1] * size[2];
 }
 
+/// The x, y and z of the element with this number in a grid or block.
+constexpr Dim3 coordinates_of(std::uint64_t number, const Dim3& size) {
+    return {static_cast<std::uint32_t>(number % size[0]),
+            static_cast<std::uint32_t>(number / size[0] % size[1]),
+            static_cast<std::uint32_t>(number / size[0] / size[1])};
+}
+
+/// A thread by its numbers, with the sizes that turn those into coordinates.
+struct ThreadPlace {
+    std::uint64_t block = 0;
+    unsigned thread = 0;
+    Dim3 grid_size{1, 1, 1};
+    Dim3 block_size{1, 1, 1};
+};
+
 /// The warp instructions that may run with no block finishing, unless a launch says otherwise.
 inline constexpr std::uint64_t kDefaultBudget = 200'000'000;
 

@@ -4,11 +4,16 @@
 
 #include <cstdint>
 #include <span>
-#include <string_view>
 
 #include "simulator/machine/access.hpp"
 
 namespace warpschool::machine {
+
+struct Fault;
+
+/// Thrown on one of several host threads, by the machine or an observer, at anything whose report
+/// could depend on their timing. The launch is then taken back, and run again on one.
+struct NeedsOneCore {};
 
 /// Threads of one block waited for each other, or fenced their accesses.
 struct Sync {
@@ -77,9 +82,9 @@ public:
 
     virtual void on_descent(const Descent& /*descent*/) {}
 
-    /// What to advise, should the unwritten memory that this access reads have an effect. The first
-    /// observer with an answer decides.
-    virtual std::string_view advise_on_unwritten(const Access& /*access*/) const { return {}; }
+    /// Something could not be carried out as it is written: see faults.hpp. If a GPU would stop
+    /// there, the launch stops straight after.
+    virtual void on_fault(const Fault& /*fault*/) {}
 
     /// Whether it wants the runs of this block's warps. Only one observer gets them.
     virtual bool follows(BlockId /*block*/) const { return false; }

@@ -1,5 +1,5 @@
 /// @file
-/// The words of stream-order findings.
+/// What the stream-order findings say.
 #pragma once
 
 #include "simulator/order/checker.hpp"

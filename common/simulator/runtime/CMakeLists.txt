@@ -34,7 +34,7 @@ target_include_directories(warpschool_cudart PRIVATE "${generated}")
 target_include_directories(warpschool_cudart SYSTEM PRIVATE
     ${CUDAToolkit_INCLUDE_DIRS} "${LIBDW_INCLUDE_DIR}" "${CAPSTONE_INCLUDE_DIR}")
 target_link_libraries(warpschool_cudart PRIVATE warpschool_device warpschool_order
-    warpschool_profiles warpschool_trace fmt::fmt "${LIBDW_LIBRARY}" Threads::Threads
+    warpschool_profiles warpschool_wording fmt::fmt "${LIBDW_LIBRARY}" Threads::Threads
     "${CAPSTONE_LIBRARY}" ${CMAKE_DL_LIBS})
 target_link_options(warpschool_cudart PRIVATE "LINKER:--version-script=${generated}/exports.map"
     "LINKER:-Bsymbolic-functions,-z,nodelete,-z,defs")

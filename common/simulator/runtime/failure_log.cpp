@@ -87,7 +87,7 @@ void FailureLog::report_ignored() {
         }
     }
     for (trace::Finding& finding : ignored) {
-        finding.message += "; nothing checks the status";
+        finding.message = trace::phrase("status.unchecked", finding.message);
         recorder_.report(finding);
     }
 }

@@ -11,6 +11,7 @@
 #include <cstring>
 #include <filesystem>
 
+#include "report/wording/wording.hpp"
 #include "simulator/trace/control.hpp"
 
 namespace warpschool::runtime {
@@ -125,13 +126,14 @@ void Recorder::log_new_allocations() {
 void Recorder::tell(const trace::Finding& finding) {
     if (!told_.insert(trace::identity_of(finding)).second) return;
     const std::vector<trace::Location>& lines = finding.locations;
-    std::string text =
-        fmt::format("{}: {} ({}): {}\n", place_of(lines.empty() ? trace::Location{} : lines[0]),
-                    name_of(finding.severity), name_of(finding.kind), finding.message);
+    std::string text = fmt::format(
+        "{}: {} ({}): {}\n", place_of(lines.empty() ? trace::Location{} : lines[0]),
+        name_of(finding.severity), name_of(finding.kind), report::in_words(finding.message));
     for (const trace::Location& line : lines) {
-        if (!line.note.empty()) text += fmt::format("  {}: {}\n", place_of(line), line.note);
+        if (!line.note.empty())
+            text += fmt::format("  {}: {}\n", place_of(line), report::in_words(line.note));
     }
-    if (!finding.advice.empty()) text += fmt::format("  {}\n", finding.advice);
+    if (!finding.advice.empty()) text += fmt::format("  {}\n", report::in_words(finding.advice));
     std::fputs(text.c_str(), stderr);
 }
 

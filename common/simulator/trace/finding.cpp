@@ -2,6 +2,11 @@
 
 namespace warpschool::trace {
 
+Location noted(Location location, Phrase note) {
+    location.note = std::move(note);
+    return location;
+}
+
 std::string_view name_of(FindingKind kind) {
     switch (kind) {
         case FindingKind::OutOfBounds: return "out-of-bounds";
@@ -34,7 +39,10 @@ std::string identity_of(const Finding& finding) {
         identity += '\0' + location.file + '\0' + std::to_string(location.line);
         has_line = has_line || location.line != 0;
     }
-    return has_line ? identity : identity + '\0' + finding.message;
+    if (has_line) return identity;
+    for (const Term& term : finding.message.terms)
+        identity += '\0' + term.text + '\0' + std::to_string(term.number);
+    return identity;
 }
 
 }  // namespace warpschool::trace

@@ -7,16 +7,21 @@
 #include <string_view>
 #include <vector>
 
+#include "simulator/trace/phrase.hpp"
+
 namespace warpschool::trace {
 
 /// A line of the user's source.
 struct Location {
-    std::string file;    ///< As the compiler recorded it; empty when unknown.
-    int line = 0;        ///< From 1; 0 when unknown.
-    std::string note{};  ///< What happened here, such as "written by block 0, thread 5".
+    std::string file;  ///< As the compiler recorded it; empty when unknown.
+    int line = 0;      ///< From 1; 0 when unknown.
+    Phrase note{};     ///< What happened here.
 
     bool operator==(const Location&) const = default;
 };
+
+/// The same line, with that note.
+Location noted(Location location, Phrase note);
 
 /// The kinds of fault. Each has a page in the manual.
 enum class FindingKind {
@@ -41,7 +46,7 @@ enum class Severity { Error, Warning };
 
 /// One side of a race.
 struct Party {
-    std::string thread;      ///< As in "thread 40 of block 3".
+    Phrase thread;
     std::uint32_t warp = 0;  ///< In its block.
     bool reads = false;      ///< An atomic both reads and writes.
     bool writes = false;
@@ -50,7 +55,7 @@ struct Party {
 
 /// Two accesses to one byte that nothing orders, for a picture of them.
 struct Conflict {
-    std::string memory{};  ///< As in "shared array `tile`".
+    Phrase memory{};
     std::uint64_t offset = 0;
     std::vector<Party> parties{};  ///< Of a race: its two threads, as they ran here.
     /// Of a missing order between streams: two entries of the stream log, the earlier first. There
@@ -63,9 +68,9 @@ struct Conflict {
 struct Finding {
     FindingKind kind = FindingKind::Api;
     Severity severity = Severity::Error;
-    std::string message;              ///< What happened, in one sentence.
+    Phrase message;                   ///< What happened, in one sentence.
     std::vector<Location> locations;  ///< The faulty line first, then the lines that explain it.
-    std::string advice{};             ///< Why it is a fault, and what to try.
+    Phrase advice{};                  ///< Why it is a fault, and what to try.
     std::uint64_t count = 1;          ///< How often it occurred.
     Conflict conflict{};              ///< Of its first occurrence, if it is a race of either kind.
 };

@@ -15,7 +15,7 @@
 namespace warpschool::trace::format {
 
 inline constexpr std::string_view kMagic = "WSTRACE";
-inline constexpr std::uint8_t kVersion = 2;
+inline constexpr std::uint8_t kVersion = 3;
 inline constexpr unsigned kLengthBytes = 4;
 
 /// What a record holds. An allocation whose id was seen before replaces the earlier one.
@@ -34,6 +34,8 @@ template <>
 inline constexpr FindingKind kLast<FindingKind> = FindingKind::Unsupported;
 template <>
 inline constexpr Severity kLast<Severity> = Severity::Warning;
+template <>
+inline constexpr Term::Kind kLast<Term::Kind> = Term::Kind::Negative;
 
 static_assert(kCounterFields.size() <= 64, "a mask of 64 bits says which counters are not zero");
 
@@ -44,6 +46,10 @@ void transfer(Io& io, Structure& it) {
     using Type = std::remove_const_t<Structure>;
     if constexpr (std::is_same_v<Type, Location>) {
         io(it.file, it.line, it.note);
+    } else if constexpr (std::is_same_v<Type, Phrase>) {
+        io(it.terms);
+    } else if constexpr (std::is_same_v<Type, Term>) {
+        io(it.kind, it.number, it.text);
     } else if constexpr (std::is_same_v<Type, Finding>) {
         io(it.kind, it.severity, it.message, it.locations, it.advice, it.count, it.conflict);
     } else if constexpr (std::is_same_v<Type, Conflict>) {

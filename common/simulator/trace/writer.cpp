@@ -109,9 +109,9 @@ void Writer::add(const Finding& finding) {
         Encoder(*this).record(format::RecordType::Finding, finding);
         return;
     }
-    // The reader keeps only a repeat's count, so its words need not fill the table of strings.
+    // The reader keeps only a repeat's count, so its phrases need not fill the table of strings.
     Finding repeat{finding.kind, finding.severity, {}, finding.locations, {}, finding.count};
-    for (Location& location : repeat.locations) location.note.clear();
+    for (Location& location : repeat.locations) location.note = {};
     if (identity_of(repeat) != identity) repeat.message = finding.message;
     Encoder(*this).record(format::RecordType::Finding, repeat);
 }

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "harness/simulated.hpp"
+#include "report/wording/wording.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -42,7 +43,7 @@ TEST(LibraryMistakes, EachIsFoundAtItsLine) {
         const trace::Finding& first = run.trace.findings.front();
         EXPECT_EQ(name_of(first.kind), kind);
         EXPECT_EQ(first.severity == trace::Severity::Warning, kind == "leak");
-        EXPECT_THAT(first.message, testing::HasSubstr(phrase));
+        EXPECT_THAT(report::in_words(first.message), testing::HasSubstr(phrase));
         EXPECT_EQ(first.locations.front().line, line);
         EXPECT_EQ(run.outcome.code == 3, kind == "unsupported");
     }
@@ -50,7 +51,7 @@ TEST(LibraryMistakes, EachIsFoundAtItsLine) {
 }
 
 TEST(LibraryMistakes, AdviceOnStreamsNamesTheLibrarysOwnCall) {
-    EXPECT_THAT(run_case("streams").trace.findings.at(0).advice,
+    EXPECT_THAT(report::in_words(run_case("streams").trace.findings.at(0).advice),
                 testing::HasSubstr("cublasSetStream"));
 }
 

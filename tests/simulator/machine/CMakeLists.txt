@@ -1,1 +1,1 @@
-warpschool_test(simulator_machine_test LINKS warpschool_device)
+warpschool_test(simulator_machine_test LINKS warpschool_device warpschool_wording)

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstring>
 
+#include "report/wording/wording.hpp"
 #include "simulator/device/device.hpp"
 
 namespace warpschool::device {
@@ -17,7 +18,7 @@ struct Ran {
 
 /// Runs a kernel body that has its thread's number in %t, and the address of its value in %at.
 LaunchOutcome launch_body(machine::Memory& memory, const machine::Allocation& values,
-                          const std::string& body, std::uint32_t blocks = 1, unsigned cores = 1) {
+                          const std::string& body, machine::LaunchConfig config = {}) {
     std::vector<ptx::Module> modules;
     modules.push_back(ptx::parse(R"(.version 7.0
         .target sm_80
@@ -33,10 +34,9 @@ LaunchOutcome launch_body(machine::Memory& memory, const machine::Allocation& va
             mad.wide.u32 %at, %t, 4, %start;)" +
                                  body + "ret; }"));
     machine::Program program(std::move(modules), memory);
-    machine::LaunchConfig config{{blocks, 1, 1}, {32, 1, 1}};
+    config.block = {32, 1, 1};
     config.parameters.resize(sizeof values.info.address);
     std::memcpy(config.parameters.data(), &values.info.address, config.parameters.size());
-    config.cores = cores;
     config.budget = 100'000;
     return run_launch(memory, *program.find_kernel("kernel"), config, {});
 }
@@ -46,7 +46,7 @@ Ran run_body(const std::string& body, std::uint32_t blocks = 1, unsigned cores =
     machine::Memory memory(1);
     machine::Allocation& values = memory.allocate(trace::MemoryKind::Device, 128ULL * blocks, {});
     values.storage.fill(0, 0, values.info.bytes);
-    Ran ran{launch_body(memory, values, body, blocks, cores),
+    Ran ran{launch_body(memory, values, body, {.grid = {blocks, 1, 1}, .cores = cores}),
             std::vector<std::uint32_t>(32ULL * blocks)};
     values.storage.read(0, ran.values.data(), values.info.bytes);
     return ran;
@@ -115,7 +115,8 @@ TEST(Refusal, ComesOnlyWhenTheInstructionRuns) {
     const Ran ran = run_body("setp.gt.u32 %p, %t, 9;" + body);
     EXPECT_EQ(ran.outcome.stop, machine::Stop::Unsupported);
     ASSERT_EQ(ran.outcome.findings.size(), 1U);
-    EXPECT_THAT(ran.outcome.findings[0].message, testing::HasSubstr("`frobnicate.b32`"));
+    EXPECT_THAT(report::in_words(ran.outcome.findings[0].message),
+                testing::HasSubstr("`frobnicate.b32`"));
 }
 
 TEST(UndefinedRegister, IsAFaultOnlyWhenItDecides) {
@@ -142,6 +143,38 @@ TEST(AtomicExchange, KnowsWhatTheHostWroteIntoManagedMemory) {
     }
 }
 
+/// Device 2 stores to memory that was allocated while device 1 was current.
+LaunchOutcome store_across_devices(trace::MemoryKind kind, std::uint32_t peers) {
+    machine::Memory memory(1);
+    machine::Allocation& values = memory.allocate(kind, 128, {"a.cu", 7});
+    values.info.device = 1;
+    return launch_body(memory, values, "st.global.u32 [%at], %t;", {.device = 2, .peers = peers});
+}
+
+TEST(OtherDevice, ItsMemoryStopsTheLaunchWithBothDevicesAndTheCure) {
+    using enum trace::MemoryKind;
+    using testing::HasSubstr;
+    for (const trace::MemoryKind kind : {Device, Array, Global, Constant, Heap}) {
+        const LaunchOutcome outcome = store_across_devices(kind, 0b1001);
+        EXPECT_EQ(outcome.stop, machine::Stop::IllegalAddress);
+        ASSERT_EQ(outcome.findings.size(), 1U);
+        EXPECT_EQ(outcome.findings[0].kind, trace::FindingKind::BadPointer);
+        EXPECT_EQ(report::in_words(outcome.findings[0].message),
+                  "thread 0 of block 0 wrote the 128 bytes allocated at a.cu:7 on device 1, but "
+                  "the kernel runs on device 2");
+        EXPECT_THAT(report::in_words(outcome.findings[0].advice),
+                    testing::AllOf(HasSubstr("cudaSetDevice(1)"), HasSubstr("cudaMemcpyPeer"),
+                                   HasSubstr("cudaDeviceEnablePeerAccess(1, 0)")));
+    }
+}
+
+TEST(OtherDevice, IsNoBarToPeersOrToMemoryThatTheHostShares) {
+    using enum trace::MemoryKind;
+    EXPECT_THAT(store_across_devices(Device, 0b10).findings, testing::IsEmpty());
+    EXPECT_THAT(store_across_devices(Managed, 0).findings, testing::IsEmpty());
+    EXPECT_THAT(store_across_devices(Pinned, 0).findings, testing::IsEmpty());
+}
+
 TEST(Cores, ALaunchThatIsTakenBackLeavesNoMark) {
     const std::string body = R"(
         ld.global.u32 %r1, [%at];
@@ -160,7 +193,8 @@ TEST(Cores, AnEndlessLoopNamesTheFirstBlockThatHangs) {
         const Ran ran = run_body("setp.ge.u32 %p, %r0, 40; TOP: @%p bra TOP;", 64, cores);
         EXPECT_EQ(ran.outcome.stop, machine::Stop::Hang);
         ASSERT_EQ(ran.outcome.findings.size(), 1U);
-        EXPECT_THAT(ran.outcome.findings[0].locations.at(0).note, testing::HasSubstr("block 40 "));
+        EXPECT_THAT(report::in_words(ran.outcome.findings[0].locations.at(0).note),
+                    testing::HasSubstr("block 40 "));
     }
 }
 

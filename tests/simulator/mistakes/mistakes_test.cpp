@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "harness/simulated.hpp"
+#include "report/wording/wording.hpp"
 #include "simulator/mistakes/verdicts.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -97,7 +98,8 @@ void expect_reported(const Case& mistake, const toolchain::Simulation& run) {
     ASSERT_FALSE(finding->locations.empty());
     EXPECT_FALSE(finding->advice.empty());
     if (!mistake.cure.empty()) {
-        EXPECT_NE(finding->advice.find(mistake.cure), std::string::npos) << finding->advice;
+        const std::string advice = report::in_words(finding->advice);
+        EXPECT_NE(advice.find(mistake.cure), std::string::npos) << advice;
         EXPECT_EQ(run.trace.findings.size(), 1U);
     }
     EXPECT_EQ(toolchain::has_error(run.trace), mistake.severity == "error");

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/simulated.hpp"
+#include "report/wording/wording.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -57,7 +58,7 @@ void expect_marked_findings(const toolchain::Simulation& run, const std::vector<
     for (const trace::Finding& finding : findings) {
         EXPECT_TRUE(std::any_of(markers.begin(), markers.end(),
                                 [&](const Marker& marker) { return marker.is_named_by(finding); }))
-            << "a false alarm: " << finding.message;
+            << "a false alarm: " << report::in_words(finding.message);
         EXPECT_FALSE(finding.advice.empty());
     }
 }

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "harness/simulated.hpp"
+#include "report/wording/wording.hpp"
 #include "simulator/trace/control.hpp"
 #include "support/files.hpp"
 
@@ -103,14 +104,15 @@ TEST(Process, RunsOutOfMemoryAsASmallCardDoes) {
 TEST(Process, CannotRunCodeOfANewerCard) {
     const auto run = run_process("linked", {.profile = "t4"});
     ASSERT_FALSE(run.trace.findings.empty());
-    EXPECT_THAT(run.trace.findings[0].message, HasSubstr("compute_80, which a Tesla T4"));
+    EXPECT_THAT(report::in_words(run.trace.findings[0].message),
+                HasSubstr("compute_80, which a Tesla T4"));
 }
 
 TEST(Process, HoldsAJudgedResultToTheStricterRule) {
     const auto run = run_process("judged_result");
     ASSERT_EQ(run.trace.findings.size(), 1U) << harness::describe(run);
     EXPECT_EQ(run.trace.findings[0].kind, trace::FindingKind::Uninitialised);
-    EXPECT_THAT(run.trace.findings[0].message, HasSubstr("`answer`"));
+    EXPECT_THAT(report::in_words(run.trace.findings[0].message), HasSubstr("`answer`"));
     EXPECT_EQ(run.trace.allocations.at(0).name, "answer");
 }
 

@@ -23,6 +23,8 @@ protected:
         add(writer);
     }
 
+    static Phrase sample_note() { return phrase("note", -7, phrase("inner", "tile"), 8U); }
+
     static void add_sample(Writer& writer) {
         writer.add(Allocation{1, MemoryKind::Managed, ~std::uint64_t{0}, 400, "", {"a.cu", 3}});
         Launch launch;
@@ -37,8 +39,11 @@ protected:
         writer.add(Operation{.kind = OperationKind::Launch, .call = "cudaLaunchKernel"});
         writer.add(
             Operation{OperationKind::ElapsedTime, "", {}, 1, 2, 3, {}, {1, 5}, 6, 0, -1.5F, {0}});
-        writer.add(
-            Finding{FindingKind::Race, Severity::Error, "first", {{"a.cu", 9, "note"}}, "try"});
+        writer.add(Finding{FindingKind::Race,
+                           Severity::Error,
+                           phrase("first"),
+                           {{"a.cu", 9, sample_note()}},
+                           phrase("try")});
     }
 
     void expect_refusal(const char* cause) const {
@@ -65,23 +70,28 @@ TEST_F(TraceFile, KeepsWhatWasWritten) {
     EXPECT_EQ(launch.longest_warp, 33U);
     EXPECT_EQ(trace.operations.at(1).milliseconds, -1.5F);
     EXPECT_THAT(trace.operations.at(1).after, ElementsAre(0));
-    EXPECT_THAT(trace.findings.at(0).locations, ElementsAre(Location{"a.cu", 9, "note"}));
+    EXPECT_THAT(trace.findings.at(0).locations, ElementsAre(Location{"a.cu", 9, sample_note()}));
 }
 
 TEST_F(TraceFile, MergesRepeatsIntoTheFirst) {
     write([](Writer& writer) {
         add_sample(writer);
+        writer.add(Finding{FindingKind::Race,
+                           Severity::Error,
+                           phrase("again"),
+                           {{"a.cu", 9, phrase("other")}},
+                           {},
+                           5});
+        writer.add(Finding{FindingKind::Race, Severity::Warning, phrase("milder"), {{"a.cu", 9}}});
         writer.add(
-            Finding{FindingKind::Race, Severity::Error, "again", {{"a.cu", 9, "other"}}, "", 5});
-        writer.add(Finding{FindingKind::Race, Severity::Warning, "milder", {{"a.cu", 9}}});
-        writer.add(Finding{FindingKind::Race, Severity::Error, "elsewhere", {{"a.cu", 10}}});
+            Finding{FindingKind::Race, Severity::Error, phrase("elsewhere"), {{"a.cu", 10}}});
         for (const char* text : {"one", "two", "one"}) {
-            writer.add(Finding{FindingKind::Api, Severity::Error, text, {{}}});
+            writer.add(Finding{FindingKind::Api, Severity::Error, phrase("nowhere", text), {{}}});
         }
     });
     std::vector<std::string> seen;
     for (const Finding& finding : read_trace(file).findings) {
-        seen.push_back(finding.message + std::to_string(finding.count));
+        seen.push_back(finding.message.terms.back().text + std::to_string(finding.count));
     }
     EXPECT_THAT(seen, ElementsAre("first6", "milder1", "elsewhere1", "one2", "two1"));
 }

@@ -1,7 +1,9 @@
 #include <algorithm>
 
 #include "simulator/machine/builtins/builtins.hpp"
+#include "simulator/machine/execute/bad_accesses.hpp"
 #include "simulator/machine/execute/block.hpp"
+#include "simulator/machine/execute/emit_fault.hpp"
 
 namespace warpschool::machine {
 
@@ -30,17 +32,9 @@ void BuiltinCall::set_result(std::uint64_t value) const {
 std::uint64_t BuiltinCall::read(std::uint64_t address, unsigned bytes) const {
     Worker& worker = warp_.worker();
     const Region* region = worker.regions().at(address);
-    if (region == nullptr || !region->holds(address, bytes)) {
-        Findings& findings = worker.findings();
-        findings.report(
-            {trace::FindingKind::BadPointer, instruction_.index}, 1, [&](trace::Finding& finding) {
-                finding.message =
-                    warp_.thread_name(lane_) + " printed from memory that it cannot read";
-                finding.locations = {findings.at(instruction_.index)};
-                finding.advice =
-                    "Each % of the format needs an argument of its type, and %s a terminated "
-                    "string in device memory.";
-            });
+    if (region == nullptr || !region->holds(address, bytes) ||
+        is_on_closed_device(*region, worker.grid().config)) {
+        emit_fault(warp_, instruction_.index, lane_, fault::BadPrint{});
         worker.stop(Stop::IllegalAddress);
     }
     std::uint64_t offset = address - region->address + region->start;
@@ -51,8 +45,8 @@ std::uint64_t BuiltinCall::read(std::uint64_t address, unsigned bytes) const {
     const Storage& storage = warp_.block().storage_of(*region);
     const auto unwritten = storage.find_unwritten(offset, bytes, false);
     if (unwritten && storage.taint_at(*unwritten).origin != 0) {
-        report_undefined_use(warp_, instruction_, storage.taint_at(*unwritten), lane_bit(lane_),
-                             "is printed");
+        emit_undefined_use(warp_, instruction_, storage.taint_at(*unwritten), lane_bit(lane_),
+                           ValueUse::Print);
     }
     std::uint64_t value = 0;
     storage.read(offset, &value, bytes);

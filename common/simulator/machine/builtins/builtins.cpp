@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "simulator/machine/execute/block.hpp"
+#include "simulator/machine/execute/emit_fault.hpp"
 
 namespace warpschool::machine {
 namespace {
@@ -31,21 +32,13 @@ void call_failed_assert(const Instruction& instruction, Registers, LaneMask lane
     for (const unsigned lane : EachLane(lanes)) {
         const BuiltinCall call(warp, instruction, lane);
         const std::string condition = call.read_string(call.argument(0));
-        const Dim3 thread =
-            coordinates_of(warp.index() * kWarpSize + lane, worker.grid().config.block);
+        const Dim3 thread = coordinates_of(warp.thread_of(lane), worker.grid().config.block);
         worker.error_output() +=
             fmt::format("{}:{}: {}: block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.\n",
                         call.read_string(call.argument(1)), call.argument(2),
                         call.read_string(call.argument(3)), block[0], block[1], block[2], thread[0],
                         thread[1], thread[2], condition);
-        worker.findings().report(
-            {trace::FindingKind::Launch, instruction.index}, 1, [&](trace::Finding& finding) {
-                finding.message = fmt::format("the assertion `{}` failed in {}", condition,
-                                              warp.thread_name(lane));
-                finding.locations = {worker.findings().at(instruction.index)};
-                finding.advice =
-                    "The kernel stops here, and every later CUDA call returns cudaErrorAssert.";
-            });
+        emit_fault(warp, instruction.index, lane, fault::FailedAssert{condition});
     }
     worker.stop(Stop::Assert);
 }
@@ -57,31 +50,15 @@ void call_malloc(const Instruction& instruction, Registers, LaneMask lanes, Warp
         const std::uint64_t bytes = call.argument(0);
         const std::uint64_t room =
             grid.config.heap_bytes - std::min(grid.config.heap_bytes, grid.memory.heap_bytes());
-        const trace::Location& line = grid.code.location_of(instruction.index);
-        call.set_result(
-            bytes != 0 && bytes <= room
-                ? grid.memory.allocate(trace::MemoryKind::Heap, bytes, line).info.address
-                : 0);
+        if (bytes == 0 || bytes > room) {
+            call.set_result(0);
+            continue;
+        }
+        Allocation& block = grid.memory.allocate(trace::MemoryKind::Heap, bytes,
+                                                 grid.code.location_of(instruction.index));
+        block.info.device = grid.config.device;
+        call.set_result(block.info.address);
     }
-}
-
-void report_bad_free(Warp& warp, const Instruction& instruction, unsigned lane,
-                     const Allocation* freed) {
-    Findings& findings = warp.worker().findings();
-    const auto kind =
-        freed != nullptr ? trace::FindingKind::UseAfterFree : trace::FindingKind::BadPointer;
-    findings.report({kind, instruction.index}, 1, [&](trace::Finding& finding) {
-        finding.message = warp.thread_name(lane) +
-                          (freed != nullptr ? " freed memory a second time"
-                                            : " freed a pointer that malloc did not return");
-        finding.locations = {findings.at(instruction.index)};
-        if (freed != nullptr)
-            finding.locations.push_back(
-                {freed->freed_at.file, freed->freed_at.line, "first freed here"});
-        finding.advice =
-            "One thread frees each block from a kernel's malloc or new, once. Memory from "
-            "cudaMalloc is freed by the host.";
-    });
 }
 
 void call_free(const Instruction& instruction, Registers, LaneMask lanes, Warp& warp) {
@@ -94,7 +71,8 @@ void call_free(const Instruction& instruction, Registers, LaneMask lanes, Warp& 
                               allocation->info.kind == trace::MemoryKind::Heap &&
                               allocation->info.address == address;
         if (!is_block || allocation->freed) {
-            report_bad_free(warp, instruction, lane, is_block ? allocation : nullptr);
+            emit_fault(warp, instruction.index, lane,
+                       fault::BadFree{is_block ? allocation : nullptr});
             continue;
         }
         warp.worker().regions().retire(*allocation);

@@ -1,5 +1,5 @@
 /// @file
-/// Explains an access that the Locator turned down.
+/// Works out what is wrong with an access that the Locator cannot place.
 #pragma once
 
 #include <cstdint>
@@ -18,11 +18,14 @@ struct LaneAccess {
 /// True for constant memory and the kernel's parameters.
 bool is_read_only(const Region& region);
 
+/// True for another device's own memory, unless the launch has peer access to that device.
+bool is_on_closed_device(const Region& region, const LaunchConfig& config);
+
 /// The generic address of a local array, in a lane's current frame.
 std::uint64_t local_array_address(const Warp& warp, const Root& array, unsigned lane);
 
-/// Reports a bad access, and stops the launch if a GPU would.
-void report_bad_access(Warp& warp, const MemoryOperation& operation, const Provenance& provenance,
-                       const LaneAccess& access);
+/// Emits the fault of a bad access, and stops the launch if a GPU would.
+void turn_down_access(Warp& warp, const MemoryOperation& operation, const Provenance& provenance,
+                      const LaneAccess& access);
 
 }  // namespace warpschool::machine

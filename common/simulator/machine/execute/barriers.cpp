@@ -1,10 +1,9 @@
 #include "simulator/machine/execute/barriers.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "simulator/machine/execute/block.hpp"
+#include "simulator/machine/execute/emit_fault.hpp"
 #include "simulator/machine/execute/worker.hpp"
 
 namespace warpschool::machine {
@@ -106,23 +105,10 @@ void Barriers::check_one_line(const Barrier& barrier) {
         const std::vector<std::uint32_t>& theirs = code.details[there].barrier_sites;
         const auto parting = std::mismatch(ours.begin(), ours.end(), theirs.begin(), theirs.end());
         if (parting.first == ours.end() || parting.second == theirs.end()) continue;
-        Findings& findings = block_.worker().findings();
-        findings.report(
-            {trace::FindingKind::Barrier, here, there}, 1, [&](trace::Finding& finding) {
-                const auto waiter = [&](const Arrival& arrival, std::uint32_t site) {
-                    trace::Location line = code.sites[site].location;
-                    line.note =
-                        block_.warps()[arrival.warp].thread_name(first_lane(arrival.lanes)) +
-                        " waits here";
-                    return line;
-                };
-                finding.message = "threads of one block wait at different __syncthreads() lines";
-                finding.locations = {waiter(first, *parting.first), waiter(other, *parting.second)};
-                finding.advice =
-                    "Every thread of a block must reach the same barrier, or the GPU may hang or "
-                    "pair the wrong ones. Move the barrier out of the branch or loop that only "
-                    "some threads take.";
-            });
+        emit_fault(
+            block_.warps()[first.warp], here, first_lane(first.lanes),
+            fault::SplitBarrier{*parting.first, *parting.second, there,
+                                block_.warps()[other.warp].thread_of(first_lane(other.lanes))});
         return;
     }
 }
@@ -131,20 +117,8 @@ void Barriers::check_nobody_skipped(const Barrier& barrier) {
     for (const Warp& warp : block_.warps()) {
         const LaneMask skipped = warp.lanes_past_barriers() & ~warp.live();
         if (skipped == 0) continue;
-        const std::uint32_t here = barrier.arrivals.front().instruction->index;
-        Findings& findings = block_.worker().findings();
-        const FindingKey key{trace::FindingKind::Barrier, here, here, trace::Severity::Warning};
-        findings.report(key, 1, [&](trace::Finding& finding) {
-            const std::string thread = warp.thread_name(first_lane(skipped));
-            finding.message =
-                fmt::format("{} skipped this barrier, and went on to use memory", thread);
-            finding.locations = {
-                findings.at(here, "the other threads wait here"),
-                findings.at(warp.access_past_barriers(), "it came here without waiting")};
-            finding.advice =
-                "A barrier inside a branch is only allowed if the whole block takes that branch. "
-                "Move it out of the `if`. If these threads return early on purpose, all is well.";
-        });
+        emit_fault(warp, barrier.arrivals.front().instruction->index, first_lane(skipped),
+                   fault::SkippedBarrier{warp.access_past_barriers()});
         return;
     }
 }

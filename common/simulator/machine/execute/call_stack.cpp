@@ -1,10 +1,9 @@
 #include "simulator/machine/execute/call_stack.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "simulator/machine/execute/block.hpp"
+#include "simulator/machine/execute/emit_fault.hpp"
 #include "simulator/machine/execute/worker.hpp"
 
 namespace warpschool::machine {
@@ -62,14 +61,7 @@ void restore_registers(Warp& warp, const Routine& routine, unsigned lane,
 
 [[noreturn]] void overflow_stack(const Warp& warp, const Instruction& call, unsigned lane,
                                  std::size_t depth) {
-    Findings& findings = warp.worker().findings();
-    findings.report({trace::FindingKind::OutOfBounds, call.index}, 1, [&](trace::Finding& finding) {
-        finding.message =
-            fmt::format("{} ran out of stack, {} calls deep", warp.thread_name(lane), depth);
-        finding.locations = {findings.at(call.index)};
-        finding.advice =
-            "A thread's stack is small. Check that the recursion ends, or turn it into a loop.";
-    });
+    emit_fault(warp, call.index, lane, fault::StackOverflow{depth});
     warp.worker().stop(Stop::IllegalAddress);
 }
 

@@ -1,12 +1,10 @@
 #include "simulator/machine/execute/control_handlers.hpp"
 
-#include <fmt/core.h>
-
 #include <string>
 
+#include "simulator/machine/execute/emit_fault.hpp"
 #include "simulator/machine/execute/warp.hpp"
 #include "simulator/machine/execute/worker.hpp"
-#include "simulator/trace/source_names.hpp"
 
 namespace warpschool::machine {
 
@@ -20,22 +18,14 @@ void return_lanes(const Instruction&, Registers, LaneMask lanes, Warp& warp) {
     warp.calls().leave(warp, lanes);
 }
 
-void refuse_instruction(const Instruction& instruction, Registers, LaneMask, Warp& warp) {
+void refuse_instruction(const Instruction& instruction, Registers, LaneMask lanes, Warp& warp) {
     const ptx::Statement& statement = *warp.worker().code().details[instruction.index].statement;
-    std::string name = "the PTX instruction `" + statement.opcode;
-    for (const std::string& modifier : statement.modifiers) name += "." + modifier;
-    name += "`";
+    fault::Unsupported unsupported{statement.opcode};
+    for (const std::string& modifier : statement.modifiers) unsupported.spelling += "." + modifier;
     for (const ptx::Operand& operand : statement.operands) {
-        if (!operand.name.empty()) name += fmt::format(" of `{}`", trace::demangle(operand.name));
+        if (!operand.name.empty()) unsupported.symbols.push_back(operand.name);
     }
-    Findings& findings = warp.worker().findings();
-    findings.report(
-        {trace::FindingKind::Unsupported, instruction.index}, 1, [&](trace::Finding& finding) {
-            finding.message = "the simulator does not support " + name;
-            finding.locations = {findings.at(instruction.index)};
-            finding.advice =
-                "This is no fault of your program. It can still run on a GPU, with `--device gpu`.";
-        });
+    emit_fault(warp, instruction.index, first_lane(lanes), std::move(unsupported));
     warp.worker().stop(Stop::Unsupported);
 }
 

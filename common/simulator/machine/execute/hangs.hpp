@@ -1,5 +1,5 @@
 /// @file
-/// Says who waits for what, when a launch cannot end.
+/// Works out who waits for what, when a launch cannot end.
 #pragma once
 
 #include <span>
@@ -11,7 +11,8 @@ class Worker;
 
 enum class HangCause { Deadlock, Budget };
 
-/// Reports a hang, with a location for each line that threads of these blocks are stuck at.
+/// Tells the observers of a hang, with a crowd for each line that threads of these blocks are stuck
+/// at.
 /// @param blocks_wait Other blocks cannot start until one of these ends.
 void report_hang(Worker& worker, std::span<const Block* const> blocks, HangCause cause,
                  bool blocks_wait);

@@ -90,7 +90,7 @@ bool Locator::locate_first_lane() {
     const Region* region = warp_.worker().regions().at(address);
     if (!is_valid(region, address)) {
         rest_ &= ~lane_bit(first);
-        report_bad_access(warp_, operation_, provenance_, {first, address, access_.bytes});
+        turn_down_access(warp_, operation_, provenance_, {first, address, access_.bytes});
         return false;
     }
     LaneMask lanes = 0;
@@ -110,6 +110,7 @@ bool Locator::is_valid(const Region* region, std::uint64_t address) const {
     if (region == nullptr || !region->holds(address, access_.bytes) || address % access_.bytes != 0)
         return false;
     if (operation_.kind != AccessKind::Load && is_read_only(*region)) return false;
+    if (is_on_closed_device(*region, warp_.worker().grid().config)) return false;
     const std::vector<const Region*>& meant = provenance_.regions;
     return !provenance_.is_known() || std::find(meant.begin(), meant.end(), region) != meant.end();
 }
@@ -132,7 +133,7 @@ bool Locator::locate_on_stacks() {
             lanes |= lane_bit(lane);
         } else {
             rest_ &= ~lane_bit(lane);
-            report_bad_access(warp_, operation_, provenance_, {lane, address, access_.bytes});
+            turn_down_access(warp_, operation_, provenance_, {lane, address, access_.bytes});
         }
     }
     if (lanes == 0) return false;

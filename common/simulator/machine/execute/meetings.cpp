@@ -1,32 +1,18 @@
 #include "simulator/machine/execute/meetings.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "simulator/machine/execute/block.hpp"
+#include "simulator/machine/execute/emit_fault.hpp"
 #include "simulator/machine/execute/worker.hpp"
 
 namespace warpschool::machine {
 namespace {
 
-constexpr const char* kMaskAdvice =
-    "The mask must name exactly the lanes that run this line, and each must pass the same mask. "
-    "Let the whole warp run it with 0xffffffff, or work the mask out with __ballot_sync() before "
-    "the branch.";
-
-void report_mask(const Warp& warp, const Party& party, trace::Severity severity, LaneMask mask,
-                 LaneMask wrong, const char* problem) {
-    Findings& findings = warp.worker().findings();
-    const std::uint32_t here = party.instruction->index;
-    findings.report(
-        {trace::FindingKind::WarpMask, here, here, severity}, 1, [&](trace::Finding& finding) {
-            finding.message = fmt::format(fmt::runtime(problem), mask, lanes_name(wrong));
-            finding.locations = {findings.at(
-                here, fmt::format("run by {} of warp {} in {}", lanes_name(party.lanes),
-                                  warp.index(), findings.block_name(warp.block().id().number)))};
-            finding.advice = kMaskAdvice;
-        });
+void emit_bad_mask(const Warp& warp, const Party& party, fault::BadMask::Why why, LaneMask mask,
+                   LaneMask wrong) {
+    emit_fault(warp, party.instruction->index, first_lane(party.lanes),
+               fault::BadMask{why, mask, wrong, party.lanes});
 }
 
 }  // namespace
@@ -40,8 +26,7 @@ void Meetings::join(Warp& warp, const Instruction& instruction, LaneMask lanes, 
         const Party party{&instruction, rest & alike};
         rest &= ~alike;
         if ((party.lanes & ~mask) != 0) {
-            report_mask(warp, party, trace::Severity::Error, mask, party.lanes & ~mask,
-                        "the mask {:#010x} leaves out {}, which ran this line");
+            emit_bad_mask(warp, party, fault::BadMask::Why::LeftOut, mask, party.lanes & ~mask);
             mask = party.lanes;
         }
         join_with_mask(warp, party, mask, conclude);
@@ -80,8 +65,8 @@ void Meetings::note_exit(Warp& warp) {
         const Pending& meeting = pending_[index];
         if ((meeting.mask & warp.live() & ~meeting.present) != 0) continue;
         if (const LaneMask absent = meeting.passed_by & ~meeting.present) {
-            report_mask(warp, meeting.parties[0], trace::Severity::Warning, meeting.mask, absent,
-                        "the mask {:#010x} names {}, which skipped this line");
+            emit_bad_mask(warp, meeting.parties[0], fault::BadMask::Why::Skipped, meeting.mask,
+                          absent);
         }
         conclude_pending(warp, index);
     }
@@ -90,9 +75,8 @@ void Meetings::note_exit(Warp& warp) {
 bool Meetings::give_up(Warp& warp) {
     if (pending_.empty()) return false;
     const Pending& meeting = pending_.front();
-    report_mask(warp, meeting.parties[0], trace::Severity::Error, meeting.mask,
-                meeting.mask & warp.live() & ~meeting.present,
-                "the mask {:#010x} names {}, which can never join this call");
+    emit_bad_mask(warp, meeting.parties[0], fault::BadMask::Why::NeverJoin, meeting.mask,
+                  meeting.mask & warp.live() & ~meeting.present);
     conclude_pending(warp, 0);
     return true;
 }

@@ -231,7 +231,7 @@ void run_computing(const Instruction& instruction, const Details& details, LaneM
 void run_with_taints(const Instruction& instruction, LaneMask lanes, Warp& warp) {
     const Details& details = warp.worker().code().details[instruction.index];
     if (instruction.guard != kUnguarded) {
-        require_defined(warp, instruction, {instruction.guard, 0}, lanes, "decides a branch");
+        require_defined(warp, instruction, {instruction.guard, 0}, lanes, ValueUse::Branch);
         lanes &= warp.registers().predicate(instruction.guard) ^ instruction.guard_flip;
         if (lanes == 0) return;
     }
@@ -239,7 +239,7 @@ void run_with_taints(const Instruction& instruction, LaneMask lanes, Warp& warp)
         const bool jumps_by_value = details.control == Control::Jumps || details.call;
         if (!details.operands.empty() && (details.memory || jumps_by_value)) {
             require_defined(warp, instruction, details.operands[0], lanes,
-                            details.memory ? "decides an address" : "decides a branch");
+                            details.memory ? ValueUse::Address : ValueUse::Branch);
         }
         instruction.handler(instruction, warp.registers(), lanes, warp);
         return;

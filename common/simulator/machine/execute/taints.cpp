@@ -1,10 +1,9 @@
 #include "simulator/machine/execute/taints.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 
+#include "simulator/machine/execute/emit_fault.hpp"
 #include "simulator/machine/execute/warp.hpp"
 #include "simulator/machine/execute/worker.hpp"
 
@@ -89,27 +88,18 @@ void Taints::copy_stacked(const std::byte* to, std::span<const std::byte> from) 
 }
 
 void require_defined(Warp& warp, const Instruction& instruction, RegisterRef source, LaneMask lanes,
-                     std::string_view use) {
+                     ValueUse use) {
     const LaneMask undefined = warp.taints().lanes_of(source, lanes);
     if (undefined == 0) return;
-    report_undefined_use(warp, instruction,
-                         warp.taints().taint_of(source.slot, first_lane(undefined)), undefined,
-                         use);
+    emit_undefined_use(warp, instruction,
+                       warp.taints().taint_of(source.slot, first_lane(undefined)), undefined, use);
 }
 
-void report_undefined_use(Warp& warp, const Instruction& instruction, Taint taint, LaneMask lanes,
-                          std::string_view use) {
-    Findings& findings = warp.worker().findings();
-    findings.require_one_core();
+void emit_undefined_use(Warp& warp, const Instruction& instruction, Taint taint, LaneMask lanes,
+                        ValueUse use) {
     const Origin& origin = warp.worker().grid().memory.origins().at(taint.origin);
-    findings.report(
-        {origin.kind, instruction.index}, lane_count(lanes), [&](trace::Finding& finding) {
-            const std::string note =
-                fmt::format("the value {} here, in {}", use, warp.thread_name(first_lane(lanes)));
-            const std::uint64_t count = finding.count;
-            finding = describe_undefined_use(origin, use, findings.at(instruction.index, note));
-            finding.count = count;
-        });
+    emit_fault(warp, instruction.index, first_lane(lanes),
+               fault::UndefinedUse{&origin, use, lanes});
 }
 
 }  // namespace warpschool::machine

@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <string_view>
 #include <unordered_map>
 #include <vector>
 
 #include "simulator/machine/code.hpp"
+#include "simulator/machine/memory/origins.hpp"
 #include "simulator/machine/memory/storage.hpp"
 
 namespace warpschool::machine {
@@ -96,13 +96,12 @@ private:
 /// Runs an instruction for the running path's lanes, in a warp that holds undefined bits.
 void run_with_taints(const Instruction& instruction, LaneMask lanes, Warp& warp);
 
-/// Reports it if a register is undefined in any of the lanes.
-/// @param use What the value does, such as "decides a branch".
+/// Emits a fault if a register is undefined in any of the lanes.
 void require_defined(Warp& warp, const Instruction& instruction, RegisterRef source, LaneMask lanes,
-                     std::string_view use);
+                     ValueUse use);
 
-/// Reports that an undefined value was used by some lanes.
-void report_undefined_use(Warp& warp, const Instruction& instruction, Taint taint, LaneMask lanes,
-                          std::string_view use);
+/// Emits the fault that some lanes used an undefined value.
+void emit_undefined_use(Warp& warp, const Instruction& instruction, Taint taint, LaneMask lanes,
+                        ValueUse use);
 
 }  // namespace warpschool::machine

@@ -1,7 +1,6 @@
 #include "simulator/machine/execute/transfers.hpp"
 
-#include <fmt/core.h>
-
+#include <algorithm>
 #include <cstring>
 
 #include "simulator/machine/execute/block.hpp"
@@ -91,8 +90,7 @@ void store_undefined(Warp& warp, const Access& access) {
         const RegisterRef source{access.instruction->operand[1 + element],
                                  static_cast<std::uint8_t>(size)};
         for (const unsigned lane : EachLane(warp.taints().lanes_of(source, access.lanes))) {
-            if (access.region->space == ptx::Space::Global)
-                warp.worker().findings().require_one_core();
+            if (access.region->space == ptx::Space::Global) warp.worker().require_one_core();
             const std::uint64_t bits = warp.taints().bits_of(source, lane);
             const Taint taint = warp.taints().taint_of(source.slot, lane);
             const std::uint64_t offset = access.offset(lane) + element * size;
@@ -108,6 +106,26 @@ void store_undefined(Warp& warp, const Access& access) {
             }
         }
     }
+}
+
+bool is_private_copy(const Code& code, const Access& load) {
+    if (load.low != load.high) return false;
+    const Slot value = load.instruction->operand[1];
+    return std::ranges::any_of(code.memory_operations, [&](const MemoryOperation& store) {
+        return store.kind == AccessKind::Store && store.space == ptx::Space::Local &&
+               code.instructions[store.instruction].operand[1] == value;
+    });
+}
+
+Origin::UnwrittenMemory unwritten_memory_of(const Code& code, const Access& load,
+                                            std::uint64_t offset) {
+    const Region& region = *load.region;
+    Origin::UnwrittenMemory memory{.offset = offset - region.start,
+                                   .bytes = region.bytes,
+                                   .is_private_copy = is_private_copy(code, load)};
+    if (region.allocation != nullptr) memory.allocation = region.allocation->info;
+    if (region.array != nullptr) memory.shared_array = region.array->name;
+    return memory;
 }
 
 void prepare_store(const Access& access) {
@@ -184,30 +202,21 @@ Taint taint_of_unwritten(Warp& warp, const Access& access, unsigned lane, std::u
     Worker& worker = warp.worker();
     std::uint32_t& origin = worker.origin_of(access.instruction->index);
     if (origin == 0) {
-        worker.findings().require_one_core();
-        const Region& region = *access.region;
-        const std::string note =
-            region.space == ptx::Space::Local
-                ? ""
-                : fmt::format("byte {} of {}", offset - region.start, region.bytes);
+        worker.require_one_core();
         origin = worker.grid().memory.origins().add(
-            {trace::FindingKind::Uninitialised,
-             worker.findings().at(access.instruction->index, note),
-             fmt::format("{} read a part of {} that was never written", warp.thread_name(lane),
-                         describe(region)),
-             region.allocation != nullptr ? region.allocation->info.location : trace::Location{},
-             std::string(worker.advise_on_unwritten(access))});
+            {unwritten_memory_of(worker.code(), access, offset),
+             worker.code().location_of(access.instruction->index), warp.place_of(lane)});
     }
     return {origin, 0};
 }
 
-void require_written(Warp& warp, const Access& access, unsigned lane, std::string_view use) {
+void require_written(Warp& warp, const Access& access, unsigned lane, ValueUse use) {
     if (access.storage->unwritten_bytes(access.offset(lane), access.bytes) !=
         low_bits(access.bytes))
         return;
-    report_undefined_use(warp, *access.instruction,
-                         taint_of_unwritten(warp, access, lane, access.offset(lane)),
-                         lane_bit(lane), use);
+    emit_undefined_use(warp, *access.instruction,
+                       taint_of_unwritten(warp, access, lane, access.offset(lane)), lane_bit(lane),
+                       use);
 }
 
 }  // namespace warpschool::machine

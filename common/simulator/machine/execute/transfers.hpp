@@ -2,8 +2,6 @@
 /// Moves values between registers and memory, with what is undefined of them.
 #pragma once
 
-#include <string_view>
-
 #include "simulator/machine/access.hpp"
 
 namespace warpschool::machine {
@@ -24,8 +22,7 @@ void store(Warp& warp, const Instruction& instruction, const MemoryOperation& op
 /// @param offset The byte's place in the access's Storage.
 Taint taint_of_unwritten(Warp& warp, const Access& access, unsigned lane, std::uint64_t offset);
 
-/// Reports it if none of a lane's bytes was written.
-/// @param use What the value does, such as "feeds an atomic".
-void require_written(Warp& warp, const Access& access, unsigned lane, std::string_view use);
+/// Emits a fault if none of a lane's bytes was written.
+void require_written(Warp& warp, const Access& access, unsigned lane, ValueUse use);
 
 }  // namespace warpschool::machine

@@ -183,8 +183,9 @@ std::uint64_t Warp::hash_state() const {
     return hash;
 }
 
-std::string Warp::thread_name(unsigned lane) const {
-    return worker_.findings().thread_name(block_.id().number, index_ * kWarpSize + lane);
+ThreadPlace Warp::place_of(unsigned lane) const {
+    const LaunchConfig& config = worker_.grid().config;
+    return {block_.id().number, thread_of(lane), config.grid, config.block};
 }
 
 }  // namespace warpschool::machine

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include "simulator/machine/execute/call_stack.hpp"
@@ -72,8 +71,11 @@ public:
     /// The paths, between turns.
     const std::vector<Path>& paths() const { return paths_; }
 
-    /// "thread 40 of block 3".
-    std::string thread_name(unsigned lane) const;
+    /// A lane's number in the block.
+    unsigned thread_of(unsigned lane) const { return index_ * kWarpSize + lane; }
+
+    /// A lane's place in the launch.
+    ThreadPlace place_of(unsigned lane) const;
 
     /// @name Moving lanes of the running path, from an instruction with some Control.
     /// @{

@@ -20,10 +20,7 @@ constexpr std::uint64_t kIdleComparisons = 6;
 }  // namespace
 
 Worker::Worker(Grid& grid)
-    : grid_(grid),
-      findings_(grid.code, grid.config, grid.workers == 1),
-      regions_(grid),
-      tallies_(grid.code.instructions.size() + 1) {}
+    : grid_(grid), regions_(grid), tallies_(grid.code.instructions.size() + 1) {}
 
 Worker::~Worker() = default;
 
@@ -152,14 +149,6 @@ void Worker::hang(bool is_deadlock) {
     stop(Stop::Hang);
 }
 
-std::string_view Worker::advise_on_unwritten(const Access& access) const {
-    for (const Observer* observer : observers_) {
-        const std::string_view advice = observer->advise_on_unwritten(access);
-        if (!advice.empty()) return advice;
-    }
-    return {};
-}
-
 std::uint32_t& Worker::origin_of(std::uint32_t instruction) {
     origins_.resize(code().instructions.size());
     return origins_[instruction];
@@ -171,7 +160,7 @@ void Worker::print(std::uint64_t block, std::string_view text) {
 }
 
 void Worker::stop(Stop how) {
-    if (how != Stop::Hang) findings_.require_one_core();
+    if (how != Stop::Hang) require_one_core();
     how_stopped_ = how;
     throw Stopped{};
 }

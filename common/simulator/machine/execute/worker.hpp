@@ -12,7 +12,6 @@
 #include "simulator/machine/execute/dispatcher.hpp"
 #include "simulator/machine/execute/grid.hpp"
 #include "simulator/machine/execute/regions.hpp"
-#include "simulator/machine/findings.hpp"
 #include "simulator/machine/observer.hpp"
 
 namespace warpschool::machine {
@@ -41,7 +40,6 @@ public:
 
     Grid& grid() const { return grid_; }
     const Code& code() const { return grid_.code; }
-    Findings& findings() { return findings_; }
     Regions& regions() { return regions_; }
 
     void notify(const Access& access) const {
@@ -53,9 +51,14 @@ public:
     void notify(const Descent& descent) const {
         for (Observer* observer : observers_) observer->on_descent(descent);
     }
+    void notify(const Fault& fault) const {
+        for (Observer* observer : observers_) observer->on_fault(fault);
+    }
 
-    /// See Observer::advise_on_unwritten().
-    std::string_view advise_on_unwritten(const Access& access) const;
+    /// @throws NeedsOneCore unless this is the launch's only host thread.
+    void require_one_core() const {
+        if (grid_.workers != 1) throw NeedsOneCore{};
+    }
 
     /// The observer that wants a block's runs, or null.
     Observer* follower_of(BlockId block) const {
@@ -123,7 +126,6 @@ private:
     [[noreturn]] void hang(bool is_deadlock);
 
     Grid& grid_;
-    Findings findings_;
     Regions regions_;
     std::vector<Observer*> observers_;
     std::vector<Observer*> memory_observers_;

@@ -106,7 +106,7 @@ void update_memory(const Instruction& instruction, Registers registers, LaneMask
     // A swap on a word may be meant for one part of it, and carry the rest along unwritten.
     if (update != Update::Swap)
         require_defined(warp, instruction, {instruction.operand[2], sizeof(T)}, lanes,
-                        "feeds an atomic");
+                        ValueUse::Atomic);
     Lanes<Cell<T>> olds{};
     std::vector<std::pair<unsigned, Taint>> unwritten;  // An exchange only hands these on.
     for (Locator locator(warp, instruction, operation, lanes); locator.next();) {
@@ -119,7 +119,7 @@ void update_memory(const Instruction& instruction, Registers registers, LaneMask
                 std::memcpy(&old, access.storage->data() + offset, sizeof old);
             } else {
                 if (update != Update::Exchange) {
-                    require_written(warp, access, lane, "feeds an atomic");
+                    require_written(warp, access, lane, ValueUse::Atomic);
                 } else if (operation.result_is_used &&
                            access.storage->unwritten_bytes(offset, sizeof old) != 0) {
                     unwritten.emplace_back(lane, taint_of_unwritten(warp, access, lane, offset));

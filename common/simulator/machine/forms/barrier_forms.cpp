@@ -17,8 +17,7 @@ void arrive_at_barrier(const Instruction& instruction, Registers registers, Lane
                     static_cast<BarrierMode>(instruction.options % kAlignedBarrier),
                     instruction.options >= kAlignedBarrier};
     if (arrival.mode >= BarrierMode::Count) {
-        require_defined(warp, instruction, {instruction.operand[3], 0}, lanes,
-                        "is voted on at a barrier");
+        require_defined(warp, instruction, {instruction.operand[3], 0}, lanes, ValueUse::Vote);
         arrival.votes = registers.predicate(instruction.operand[3]);
     }
     const unsigned lane = first_lane(lanes);

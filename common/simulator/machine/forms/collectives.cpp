@@ -1,8 +1,6 @@
 // Each of these has the mask as its first operand, the result as its second and the lane's own
 // value as its third.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "simulator/machine/execute/block.hpp"
@@ -109,16 +107,10 @@ Taint taint_of_absent(const Meeting& meeting, unsigned lane, unsigned source) {
                      [&](const Party& candidate) { return has_lane(candidate.lanes, lane); });
     std::uint32_t& origin = worker.origin_of(party->instruction->index);
     if (origin == 0) {
-        worker.findings().require_one_core();
+        worker.require_one_core();
         origin = worker.grid().memory.origins().add(
-            {trace::FindingKind::WarpMask,
-             worker.findings().at(party->instruction->index, "run by " + lanes_name(meeting.lanes)),
-             fmt::format("{} shuffled from lane {}, which took no part",
-                         meeting.warp.thread_name(lane), source),
-             {},
-             "A lane that has exited, is in another branch or does not exist has no value to give. "
-             "Keep every lane in the shuffle, with a neutral value such as 0 in those that have no "
-             "data."});
+            {Origin::AbsentLane{source, meeting.lanes},
+             worker.code().location_of(party->instruction->index), meeting.warp.place_of(lane)});
     }
     return {origin, 1};
 }

@@ -3,6 +3,7 @@
 #include "simulator/machine/builtins/builtins.hpp"
 #include "simulator/machine/decode/function_decoder.hpp"
 #include "simulator/machine/execute/control_handlers.hpp"
+#include "simulator/machine/execute/emit_fault.hpp"
 #include "simulator/machine/execute/warp.hpp"
 #include "simulator/machine/execute/worker.hpp"
 #include "simulator/machine/forms/tables.hpp"
@@ -11,17 +12,7 @@ namespace warpschool::machine {
 namespace {
 
 [[noreturn]] void stop_at_bad_target(Warp& warp, const Instruction& instruction, unsigned lane) {
-    Findings& findings = warp.worker().findings();
-    findings.report(
-        {trace::FindingKind::BadPointer, instruction.index}, 1, [&](trace::Finding& finding) {
-            finding.message =
-                warp.thread_name(lane) + " called or jumped to something that is no device code";
-            finding.locations = {findings.at(instruction.index)};
-            finding.advice =
-                "A function pointer taken on the host, or an object with virtual functions that "
-                "was made there, means nothing on the device. Take the pointer, or make the "
-                "object, in a kernel.";
-        });
+    emit_fault(warp, instruction.index, lane, fault::BadTarget{});
     warp.worker().stop(Stop::IllegalAddress);
 }
 
@@ -61,16 +52,7 @@ void call_by_pointer(const Instruction& instruction, Registers registers, LaneMa
 }
 
 void trap_lanes(const Instruction& instruction, Registers, LaneMask lanes, Warp& warp) {
-    Findings& findings = warp.worker().findings();
-    findings.report({trace::FindingKind::Launch, instruction.index}, 1,
-                    [&](trace::Finding& finding) {
-                        finding.message =
-                            warp.thread_name(first_lane(lanes)) + " stopped the kernel with a trap";
-                        finding.locations = {findings.at(instruction.index)};
-                        finding.advice =
-                            "Libraries trap when they are misused. For one, grid.sync() traps "
-                            "unless the kernel was started by cudaLaunchCooperativeKernel.";
-                    });
+    emit_fault(warp, instruction.index, first_lane(lanes), fault::Trap{});
     warp.worker().stop(Stop::Trap);
 }
 

@@ -38,8 +38,7 @@ void step_memory_barrier(const Instruction& instruction, Registers registers, La
          locator.next();) {
         const Access& access = locator.access();
         for (const unsigned lane : EachLane(access.lanes)) {
-            if (step != BarrierStep::Init)
-                require_written(warp, access, lane, "is used as a barrier");
+            if (step != BarrierStep::Init) require_written(warp, access, lane, ValueUse::Barrier);
             BarrierWord word{};
             access.storage->read(access.offset(lane), &word, sizeof word);
             const std::uint64_t argument =

@@ -6,50 +6,66 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
-#include <string_view>
-#include <tuple>
+#include <variant>
 
-#include "simulator/trace/finding.hpp"
+#include "simulator/machine/launch_config.hpp"
+#include "simulator/trace/trace.hpp"
 
 namespace warpschool::machine {
 
-/// A load of unwritten memory, or a shuffle from an absent lane. Neither is a fault until the
-/// value is used, which may be in a later launch.
+/// What a value does that makes it matter whether it is defined.
+enum class ValueUse : std::uint8_t {
+    Branch,
+    Address,
+    Atomic,
+    Vote,     ///< At a block's barrier.
+    Barrier,  ///< It is a barrier's state in memory.
+    Print,
+    DeviceMemory,  ///< A block leaves it there.
+    Result,        ///< It is copied to the host.
+};
+
+/// A load of unwritten memory, say. That is no fault until the value is used, which may be in a
+/// later launch, so an origin points to nothing of its own launch.
 struct Origin {
-    trace::FindingKind kind = trace::FindingKind::Uninitialised;
+    /// A register was read before anything was put into it.
+    struct UnsetVariable {};
+
+    /// A load met bytes that nothing had written.
+    struct UnwrittenMemory {
+        std::optional<trace::Allocation> allocation{};
+        std::optional<std::string> shared_array{};  ///< With neither, it is a local array.
+        std::uint64_t offset = 0;
+        std::uint64_t bytes = 0;  ///< Of the whole array.
+        /// Every lane loads the same bytes, and stores them unchanged on its stack.
+        bool is_private_copy = false;
+    };
+
+    /// A shuffle read from a lane that took no part.
+    struct AbsentLane {
+        unsigned source = 0;
+        std::uint32_t present = 0;  ///< A bit for each lane that did.
+    };
+
+    std::variant<UnsetVariable, UnwrittenMemory, AbsentLane> what;
     trace::Location location;
-    std::string what;              ///< "thread 5 of block 0 read a part of `tile` that ...".
-    trace::Location allocated_at;  ///< For global memory.
-    std::string advice;
+    ThreadPlace thread{};
 };
 
 /// Keeps origins under keys small enough for every register and word to carry one. Thread-safe.
 class Origins {
 public:
     /// @return its key, which is never 0. Launch after launch, the same origin gets the same one.
-    std::uint32_t add(Origin origin) {
-        const std::lock_guard lock(mutex_);
-        const auto [place, is_new] = keys_.try_emplace(
-            {origin.location.line, origin.location.file, origin.what}, origins_.size() + 1);
-        if (is_new) origins_.push_back(std::move(origin));
-        return place->second;
-    }
+    std::uint32_t add(Origin origin);
 
-    const Origin& at(std::uint32_t key) const {
-        const std::lock_guard lock(mutex_);
-        return origins_.at(key - 1);
-    }
+    const Origin& at(std::uint32_t key) const;
 
 private:
     mutable std::mutex mutex_;
     std::deque<Origin> origins_;
-    std::map<std::tuple<int, std::string, std::string>, std::uint32_t> keys_;
+    std::map<std::string, std::uint32_t> keys_;
 };
-
-/// The finding for a use of an undefined value.
-/// @param used_at The line of the use, with its note.
-trace::Finding describe_undefined_use(const Origin& origin, std::string_view use,
-                                      trace::Location used_at);
 
 }  // namespace warpschool::machine

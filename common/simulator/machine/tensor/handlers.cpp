@@ -1,8 +1,7 @@
 #include "simulator/machine/tensor/handlers.hpp"
 
-#include <fmt/core.h>
-
 #include "simulator/machine/execute/block.hpp"
+#include "simulator/machine/execute/emit_fault.hpp"
 #include "simulator/machine/execute/worker.hpp"
 
 namespace warpschool::machine::tensor {
@@ -12,30 +11,14 @@ Options options_of(const Instruction& instruction) {
     return std::bit_cast<Options>(instruction.options);
 }
 
-void report_partial_warp(const Warp& warp, const Party& party) {
-    Findings& findings = warp.worker().findings();
-    const std::uint32_t here = party.instruction->index;
-    findings.report({trace::FindingKind::WarpMask, here}, 1, [&](trace::Finding& finding) {
-        finding.message =
-            fmt::format("a tensor core operation needs all 32 lanes, and only {} ran it",
-                        lanes_name(party.lanes));
-        finding.locations = {
-            findings.at(here, fmt::format("run by warp {} in {}", warp.index(),
-                                          findings.block_name(warp.block().id().number)))};
-        finding.advice =
-            "A fragment is spread over a whole warp. Give each tile to a warp, not to a thread: "
-            "make the block a multiple of 32, and test only conditions on which a warp's lanes "
-            "agree.";
-    });
-}
-
 void conclude_assembly(const Meeting& meeting) {
     Warp& warp = meeting.warp;
     const Instruction* instruction = meeting.parties[0].instruction;
     LaneMask present = 0;
     for (const Party& party : meeting.parties)
         present |= party.instruction == instruction ? party.lanes : 0;
-    if (present != kAllLanes) report_partial_warp(warp, {instruction, present});
+    if (present != kAllLanes)
+        emit_fault(warp, instruction->index, first_lane(present), fault::PartialWarp{present});
     if (instruction->options == 0) return;
     warp.worker().notify(Sync{.kind = Sync::Kind::WarpAssembly,
                               .block = warp.block().id(),
@@ -113,7 +96,7 @@ void address_in_lines(const Instruction& instruction, Registers registers, LaneM
     }
     const LaneMask suppliers = kAllLanes >> (kWarpSize - kWarpSize * bytes / kLineBytes);
     require_defined(warp, instruction, {instruction.operand[1], 8}, lanes & suppliers,
-                    "decides an address");
+                    ValueUse::Address);
     registers.commit(instruction.operand[0], addresses, lanes);
 }
 

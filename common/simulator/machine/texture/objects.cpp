@@ -1,7 +1,6 @@
 #include "simulator/machine/texture/objects.hpp"
 
-#include <fmt/core.h>
-
+#include "simulator/machine/execute/emit_fault.hpp"
 #include "simulator/machine/execute/warp.hpp"
 #include "simulator/machine/execute/worker.hpp"
 #include "simulator/machine/forms/tables.hpp"
@@ -96,16 +95,7 @@ void Objects::stop_at(std::uint64_t handle) const {
     Worker& worker = warp_.worker();
     const Textures* textures = worker.grid().config.textures;
     const bool is_gone = textures != nullptr && textures->was_removed(handle);
-    worker.findings().report(
-        {trace::FindingKind::BadPointer, instruction_.index}, 1, [&](trace::Finding& finding) {
-            finding.message = fmt::format("{} used a texture or surface object that {}",
-                                          warp_.thread_name(first_lane(lanes_)),
-                                          is_gone ? "was destroyed" : "was never created");
-            finding.locations = {worker.findings().at(instruction_.index)};
-            finding.advice = is_gone ? "Destroy the object only after the last launch that uses it."
-                                     : "Check what cudaCreateTextureObject returned, and pass the "
-                                       "object to the kernel by value.";
-        });
+    emit_fault(warp_, instruction_.index, first_lane(lanes_), fault::BadTexture{is_gone});
     worker.stop(Stop::IllegalAddress);
 }
 

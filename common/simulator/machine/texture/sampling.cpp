@@ -144,7 +144,7 @@ void sample_texture(const Instruction& instruction, Registers /*registers*/, Lan
                     Warp& warp) {
     for (unsigned axis = 0; axis < 3; ++axis) {
         require_defined(warp, instruction, {instruction.operand[kFirstCoordinate + axis], 4}, lanes,
-                        "decides an address");
+                        ValueUse::Address);
     }
     for (Objects objects(warp, instruction, instruction.operand[0], lanes); objects.next();) {
         Sampler(warp, instruction, objects.texture()).run(objects.lanes());

@@ -1,9 +1,8 @@
 // `suld` and `sust`: one step finds the addresses, and an ordinary transfer follows.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 
+#include "simulator/machine/execute/emit_fault.hpp"
 #include "simulator/machine/execute/transfers.hpp"
 #include "simulator/machine/execute/warp.hpp"
 #include "simulator/machine/execute/worker.hpp"
@@ -30,19 +29,11 @@ using SurfacePlace = std::array<std::int64_t, 3>;
 [[noreturn]] void stop_on_surface(Warp& warp, const Instruction& instruction, unsigned lane,
                                   const Texture& surface, const SurfacePlace& place,
                                   bool is_aligned) {
-    Findings& findings = warp.worker().findings();
-    const auto kind = is_aligned ? trace::FindingKind::OutOfBounds : trace::FindingKind::Misaligned;
-    findings.report({kind, instruction.index}, 1, [&](trace::Finding& finding) {
-        finding.message = fmt::format(
-            "{} reached {} byte {}, row {}, slice {} of a surface of {} bytes by {} by {}",
-            warp.thread_name(lane),
-            is_aligned ? "past the edge, to" : "the middle of an element, at", place[0], place[1],
-            place[2], surface.pitch, surface.length(1), surface.length(2));
-        finding.locations = {findings.at(instruction.index)};
-        finding.advice =
-            "A surface's x is in bytes: multiply the column by the size of an element. Guard the "
-            "threads beyond the edge.";
-    });
+    emit_fault(warp, instruction.index, lane,
+               fault::BadSurfacePlace{is_aligned,
+                                      place,
+                                      {static_cast<std::int64_t>(surface.pitch), surface.length(1),
+                                       surface.length(2)}});
     warp.worker().stop(is_aligned ? Stop::IllegalAddress : Stop::MisalignedAddress);
 }
 

@@ -44,8 +44,8 @@ std::uint64_t flag_of(const machine::Access& access, unsigned lane) {
 
 }  // namespace
 
-RaceChecker::RaceChecker(const machine::Code& code, machine::Findings& findings,
-                         GlobalHistories& histories, bool is_alone)
+RaceChecker::RaceChecker(const machine::Code& code, Findings& findings, GlobalHistories& histories,
+                         bool is_alone)
     : code_(code), log_(code, findings), global_(histories), is_alone_(is_alone) {}
 
 bool RaceChecker::watches_memory() const {

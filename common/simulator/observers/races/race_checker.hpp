@@ -6,8 +6,8 @@
 #include <deque>
 #include <vector>
 
-#include "simulator/machine/findings.hpp"
 #include "simulator/machine/observer.hpp"
+#include "simulator/observers/findings.hpp"
 #include "simulator/observers/races/history.hpp"
 #include "simulator/observers/races/pending_copies.hpp"
 #include "simulator/observers/races/race_log.hpp"
@@ -18,7 +18,7 @@ namespace warpschool::observers {
 class RaceChecker : public machine::Observer {
 public:
     /// @param is_alone No other host thread uses `histories`.
-    RaceChecker(const machine::Code& code, machine::Findings& findings, GlobalHistories& histories,
+    RaceChecker(const machine::Code& code, Findings& findings, GlobalHistories& histories,
                 bool is_alone);
 
     /// False for a kernel that is wholly a library's, as it could report nothing there.

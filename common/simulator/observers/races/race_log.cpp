@@ -7,24 +7,21 @@ void RaceLog::report(const Race& race, std::uint64_t count, const BlockOrder& or
     const unsigned rank = race.hazard == Hazard::StaleRead
                               ? static_cast<unsigned>(Width::Blocks) + 1
                               : static_cast<unsigned>(race.width());
-    machine::FindingKey key{
-        trace::FindingKind::Race, race.second.operation->instruction,
-        race.first.operation->instruction,
-        is_mild(race.hazard) ? trace::Severity::Warning : trace::Severity::Error, rank};
+    FindingKey key{trace::FindingKind::Race, race.second.operation->instruction,
+                   race.first.operation->instruction,
+                   is_mild(race.hazard) ? trace::Severity::Warning : trace::Severity::Error, rank};
     if (race.hazard == Hazard::Unordered && race.width() == Width::Lanes)
         key = first_among_lanes(race, key, order.last_barrier());
-    findings_.report(key, count, [&](trace::Finding& finding) {
-        describe_race(code_, findings_, race, finding);
-    });
+    findings_.report(key, count,
+                     [&](trace::Finding& finding) { describe_race(findings_, race, finding); });
 }
 
-machine::FindingKey RaceLog::first_among_lanes(const Race& race, const machine::FindingKey& own,
-                                               Clock barrier) {
+FindingKey RaceLog::first_among_lanes(const Race& race, const FindingKey& own, Clock barrier) {
     const Place here{race.region->index, code_.details[own.instruction].site};
     const Place there{race.region->index, code_.details[own.other_instruction].site};
     auto known = by_site_.find(here);
     if (known == by_site_.end()) known = by_site_.find(there);
-    const machine::FindingKey first =
+    const FindingKey first =
         known != by_site_.end()
             ? known->second
             : by_barrier_.try_emplace({race.region->index, barrier}, own).first->second;

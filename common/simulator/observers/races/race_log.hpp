@@ -14,8 +14,7 @@ namespace warpschool::observers {
 /// among a warp's lanes on one array between two barriers, as in an unrolled reduction.
 class RaceLog {
 public:
-    RaceLog(const machine::Code& code, machine::Findings& findings)
-        : code_(code), findings_(findings) {}
+    RaceLog(const machine::Code& code, Findings& findings) : code_(code), findings_(findings) {}
 
     /// Reports a race that occurred this many times, in the block that `order` is of.
     void report(const Race& race, std::uint64_t count, const BlockOrder& order);
@@ -24,13 +23,12 @@ private:
     /// A region's index, with a site or with the time of a barrier.
     using Place = std::pair<unsigned, std::uint32_t>;
 
-    machine::FindingKey first_among_lanes(const Race& race, const machine::FindingKey& own,
-                                          Clock barrier);
+    FindingKey first_among_lanes(const Race& race, const FindingKey& own, Clock barrier);
 
     const machine::Code& code_;
-    machine::Findings& findings_;
-    std::map<Place, machine::FindingKey> by_site_;
-    std::map<Place, machine::FindingKey> by_barrier_;
+    Findings& findings_;
+    std::map<Place, FindingKey> by_site_;
+    std::map<Place, FindingKey> by_barrier_;
 };
 
 }  // namespace warpschool::observers

@@ -1,8 +1,8 @@
 /// @file
-/// Puts a race into words.
+/// What the finding for a race says.
 #pragma once
 
-#include "simulator/machine/findings.hpp"
+#include "simulator/observers/findings.hpp"
 #include "simulator/observers/races/flag_order.hpp"
 
 namespace warpschool::observers {
@@ -25,7 +25,6 @@ struct Race {
 };
 
 /// Gives a finding its message, locations, picture and advice.
-void describe_race(const machine::Code& code, const machine::Findings& findings, const Race& race,
-                   trace::Finding& finding);
+void describe_race(const Findings& findings, const Race& race, trace::Finding& finding);
 
 }  // namespace warpschool::observers

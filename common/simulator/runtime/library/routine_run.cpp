@@ -8,6 +8,7 @@
 #include <map>
 #include <utility>
 
+#include "simulator/observers/faults/undefined_values.hpp"
 #include "simulator/runtime/failure.hpp"
 #include "simulator/trace/routines.hpp"
 
@@ -246,8 +247,8 @@ private:
                 &allocation);
             if (const machine::Taint taint = storage.taint_at(*unwritten); taint.origin != 0) {
                 const machine::Origin& origin = memory_.origins().at(taint.origin);
-                finding.locations.push_back(
-                    {origin.location.file, origin.location.line, origin.what});
+                finding.locations.push_back({origin.location.file, origin.location.line,
+                                             observers::describe_origin(origin)});
             }
         }
         storage.read(start + offset, storage.data() + start + offset, bytes);

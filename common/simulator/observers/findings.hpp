@@ -4,18 +4,13 @@
 
 #include <cstdint>
 #include <map>
-#include <string>
 #include <tuple>
 #include <vector>
 
 #include "simulator/machine/code.hpp"
 #include "simulator/machine/launch_config.hpp"
 
-namespace warpschool::machine {
-
-/// Thrown on one of several host threads at anything whose report could depend on their timing.
-/// The launch is then taken back, and run again on one.
-struct NeedsOneCore {};
+namespace warpschool::observers {
 
 /// What makes two findings the same.
 struct FindingKey {
@@ -26,32 +21,31 @@ struct FindingKey {
     unsigned rank = 0;  ///< Of the occurrences of one finding, the first of the highest is told.
 };
 
-/// The findings of one host thread, and the words that they share.
+/// What the checkers of one host thread have found.
 class Findings {
 public:
-    Findings(const Code& code, const LaunchConfig& config, bool is_alone)
+    /// @param is_alone It is the launch's only host thread.
+    Findings(const machine::Code& code, const machine::LaunchConfig& config, bool is_alone)
         : code_(code), config_(config), is_alone_(is_alone) {}
 
     /// Counts a fault. If it is the first of its kind and rank at these lines, `describe(finding)`
     /// is called to give it its message, locations and advice.
+    /// @throws machine::NeedsOneCore on one of several host threads, unless it is a hang.
     template <class Describe>
     void report(const FindingKey& key, std::uint64_t count, Describe describe) {
         if (trace::Finding* finding = count_or_add(key, count)) describe(*finding);
     }
 
-    /// @throws NeedsOneCore unless this is the launch's only host thread.
-    void require_one_core() const {
-        if (!is_alone_) throw NeedsOneCore{};
-    }
+    const machine::Code& code() const { return code_; }
+    const machine::LaunchConfig& config() const { return config_; }
 
     /// An instruction's line, with a note.
-    trace::Location at(std::uint32_t instruction, std::string note = {}) const;
+    trace::Location at(std::uint32_t instruction, trace::Phrase note = {}) const;
 
-    /// "block 3", or "block (3, 1)" in a 2D grid.
-    std::string block_name(std::uint64_t block) const;
+    trace::Phrase block_name(std::uint64_t block) const;
 
-    /// "thread 40 of block 3". Threads are numbered through the block, with x fastest.
-    std::string thread_name(std::uint64_t block, unsigned thread) const;
+    /// Threads are numbered through the block, with x fastest.
+    trace::Phrase thread_name(std::uint64_t block, unsigned thread) const;
 
     std::vector<trace::Finding> take() { return std::move(findings_); }
 
@@ -63,21 +57,12 @@ private:
         unsigned rank = 0;
     };
 
-    const Code& code_;
-    const LaunchConfig& config_;
+    const machine::Code& code_;
+    const machine::LaunchConfig& config_;
     bool is_alone_;
     std::vector<trace::Finding> findings_;
     std::map<std::tuple<trace::FindingKind, trace::Severity, std::uint32_t, std::uint32_t>, Place>
         places_;
 };
 
-/// The x, y and z of the element with this number in a grid or block.
-Dim3 coordinates_of(std::uint64_t number, const Dim3& size);
-
-/// "lane 3", or "lanes 0-15, 20".
-std::string lanes_name(LaneMask lanes);
-
-/// "read", "wrote" or "atomically updated".
-const char* verb_of(AccessKind kind);
-
-}  // namespace warpschool::machine
+}  // namespace warpschool::observers

@@ -2,30 +2,26 @@
 /// Checks the rules that one thread or warp can break by itself.
 #pragma once
 
-#include "simulator/machine/findings.hpp"
 #include "simulator/machine/observer.hpp"
+#include "simulator/observers/findings.hpp"
 
 namespace warpschool::observers {
 
-/// Finds stacks that are too small and masks that are a guess, and advises on unwritten memory.
+/// Finds stacks that are too small, and masks that are a guess.
 class UsageChecker : public machine::Observer {
 public:
-    UsageChecker(const machine::Code& code, const machine::LaunchConfig& config,
-                 machine::Findings& findings)
-        : code_(code), stack_limit_(config.stack_bytes), findings_(findings) {}
+    explicit UsageChecker(Findings& findings) : findings_(findings) {}
 
     bool watches_memory() const override { return false; }
     void on_descent(const machine::Descent& descent) override;
     void on_block_end(machine::BlockId block) override;
     void on_finish(std::span<const machine::Tally> tallies) override;
-    std::string_view advise_on_unwritten(const machine::Access& access) const override;
 
 private:
-    bool is_private_copy(const machine::Access& load) const;
+    void report_small_stack();
+    void report_assumed_mask(std::uint32_t instruction, std::uint64_t count);
 
-    const machine::Code& code_;
-    std::uint64_t stack_limit_;
-    machine::Findings& findings_;
+    Findings& findings_;
     machine::Descent deepest_;
     bool has_ended_block_ = false;  ///< That of `deepest_`.
 };

@@ -1,0 +1,1 @@
+warpschool_test(wording_test LINKS warpschool_wording warpschool_support)
