@@ -10,6 +10,7 @@
 #include "classroom/results/verdict.hpp"
 #include "judge/credit.hpp"
 #include "judge/trial.hpp"
+#include "report/style.hpp"
 #include "support/files.hpp"
 
 namespace warpschool::classroom {
@@ -24,9 +25,9 @@ std::string time_left(std::chrono::steady_clock::time_point start, std::size_t d
 }
 
 std::string cause_of_error(const Verdict& verdict) {
-    for (const GradedCheck& check : verdict.checks) {
+    for (const report::CheckResult& check : verdict.checks) {
         if (check.status == report::Status::Error)
-            return check.message.substr(0, check.message.find('\n'));
+            return report::harmless(check.message.substr(0, check.message.find('\n')));
     }
     return "";
 }

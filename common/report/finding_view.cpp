@@ -15,11 +15,11 @@ namespace {
 
 constexpr std::string_view kNoteMargin = "      | ";
 
-std::string source_line(const trace::Location& location) {
+std::string source_line(const trace::Location& location, const std::filesystem::path& folder) {
+    const std::filesystem::path file = folder / location.file;
     std::error_code unreadable;
-    if (location.line <= 0 || !std::filesystem::is_regular_file(location.file, unreadable))
-        return {};
-    std::ifstream source(location.file);
+    if (location.line <= 0 || !std::filesystem::is_regular_file(file, unreadable)) return {};
+    std::ifstream source(file);
     std::string line;
     for (int number = 0; number < location.line; ++number) {
         if (!std::getline(source, line)) return {};
@@ -43,7 +43,7 @@ std::string name_location(const trace::Location& location) {
 }
 
 std::string quote_location(const trace::Location& location, const Style& style) {
-    std::string line = harmless(source_line(location));
+    std::string line = harmless(source_line(location, style.sources));
     if (line.empty()) return {};
     const std::string margin = style.paint(Tone::Quiet, fmt::format("{:5} | ", location.line));
     const int room = style.width - width_of(margin);

@@ -50,9 +50,10 @@ constexpr const char* kSourceHead =
     "</code><span>warp instr.</span><span>lanes active</span><span>sectors a request</span>"
     "<span>passes a request</span></div>\n";
 
-bool is_shown_source(const std::string& file) {
+bool is_shown_source(const std::filesystem::path& folder, const std::string& file) {
     std::error_code unreadable;
-    return !trace::is_library_source(file) && std::filesystem::is_regular_file(file, unreadable);
+    return !trace::is_library_source(file) &&
+           std::filesystem::is_regular_file(folder / file, unreadable);
 }
 
 std::string html_all_counters(const trace::Counters& counters) {
@@ -90,7 +91,7 @@ std::string_view HtmlSource::style_sheet() { return kSourceStyleSheet; }
 void HtmlSource::add_counters(const std::vector<trace::LineCounters>& lines,
                               const std::vector<trace::WarpTimeline>& timelines) {
     for (const trace::LineCounters& line : lines) {
-        if (!is_shown_source(line.location.file)) continue;
+        if (!is_shown_source(folder_, line.location.file)) continue;
         Notes& notes = files_[line.location.file][line.location.line];
         notes.figures = html_line_figures(line);
         notes.details = html_pictures_of(line, timelines) + html_all_counters(line.counters);
@@ -109,7 +110,7 @@ void HtmlSource::add_finding(const trace::Finding& finding, const std::string& p
 }
 
 std::string HtmlSource::link_to(const trace::Location& location) {
-    if (location.line <= 0 || !is_shown_source(location.file)) return {};
+    if (location.line <= 0 || !is_shown_source(folder_, location.file)) return {};
     int& anchor = files_[location.file][location.line].anchor;
     if (anchor == 0) anchor = ++anchors_;
     return fmt::format("<a href='#{}-{}'>{}</a>", name_, anchor,
@@ -119,11 +120,11 @@ std::string HtmlSource::link_to(const trace::Location& location) {
 std::string HtmlSource::html() const {
     std::string html;
     for (const auto& [file, known] : files_) {
-        if (!is_shown_source(file)) continue;
+        if (!is_shown_source(folder_, file)) continue;
         html += fmt::format("<h3>{}</h3><div class=source>{}",
                             html_text(support::display_path(file)), kSourceHead);
         int number = 0;
-        for (const std::string& text : support::split_lines(support::read_file(file))) {
+        for (const std::string& text : support::split_lines(support::read_file(folder_ / file))) {
             const auto notes = known.find(++number);
             html += html_line(number, text, notes == known.end() ? Notes{} : notes->second);
         }

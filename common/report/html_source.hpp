@@ -2,6 +2,7 @@
 /// The part of an HTML page that shows source, with counters and pictures line by line.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <string>
 #include <string_view>
@@ -16,7 +17,11 @@ namespace warpschool::report {
 class HtmlSource {
 public:
     /// @param name Begins the ids of its lines, which sets them apart from others in the page.
-    explicit HtmlSource(std::string name) : name_(std::move(name)) {}
+    /// @param folder As Style::sources.
+    explicit HtmlSource(std::string name, std::filesystem::path folder = {})
+        : name_(std::move(name)), folder_(std::move(folder)) {}
+
+    const std::filesystem::path& folder() const { return folder_; }
 
     /// The CSS that it needs, beyond that of the pictures.
     static std::string_view style_sheet();
@@ -49,6 +54,7 @@ private:
     std::string html_line(int number, const std::string& text, const Notes& notes) const;
 
     std::string name_;
+    std::filesystem::path folder_;
     std::map<std::string, std::map<int, Notes>> files_;
     int anchors_ = 0;
 };

@@ -58,7 +58,8 @@ std::string html_finding(const trace::Finding& finding, const std::vector<Pictur
                                   [&](const Picture& one) { return explains(one, finding); });
     const std::string picture = own == pictures.end() ? "" : html_picture(*own, {});
     source.add_finding(finding, picture);
-    return html_block(render_finding(finding, kForPage)) + picture +
+    const Style style{.width = kForPage.width, .sources = source.folder().native()};
+    return html_block(render_finding(finding, style)) + picture +
            html_links(finding.locations, source);
 }
 
@@ -97,16 +98,6 @@ std::string html_checks(const std::vector<CheckResult>& checks, HtmlSource& sour
     std::set<std::string> said;
     for (const CheckResult& check : checks) html += html_check(check, said, source);
     return html + "</ul>\n";
-}
-
-/// The first that failed or, if none did, the last. Null if no check counted anything.
-const CheckResult* check_with_counters(const std::vector<CheckResult>& checks) {
-    const CheckResult* shown = nullptr;
-    for (const CheckResult& check : checks) {
-        if (!check.lines.empty() && (shown == nullptr || shown->status != Status::Failed))
-            shown = &check;
-    }
-    return shown;
 }
 
 std::string html_exercise(const ExerciseResult& result, const std::string& anchor) {
@@ -148,8 +139,18 @@ std::string html_section(std::string_view heading, const std::string& content) {
 
 }  // namespace
 
-std::string html_verdict(const ExerciseResult& result, const std::string& anchor) {
-    HtmlSource source(anchor);
+const CheckResult* check_with_counters(const std::vector<CheckResult>& checks) {
+    const CheckResult* shown = nullptr;
+    for (const CheckResult& check : checks) {
+        if (!check.lines.empty() && (shown == nullptr || shown->status != Status::Failed))
+            shown = &check;
+    }
+    return shown;
+}
+
+std::string html_verdict(const ExerciseResult& result, const std::string& anchor,
+                         const std::filesystem::path& sources) {
+    HtmlSource source(anchor, sources);
     source.add_file(result.file);
     std::string html;
     if (result.status == Status::Error)

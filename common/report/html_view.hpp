@@ -2,6 +2,7 @@
 /// Results as one self-contained page. It has no scripts, and fetches nothing.
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include "report/result.hpp"
@@ -10,7 +11,13 @@ namespace warpschool::report {
 
 /// One answer's checks, pictures and source, for a page that has verdict_style_sheet().
 /// @param anchor Begins the ids of its lines.
-std::string html_verdict(const ExerciseResult& result, const std::string& anchor);
+/// @param sources As Style::sources.
+std::string html_verdict(const ExerciseResult& result, const std::string& anchor,
+                         const std::filesystem::path& sources = {});
+
+/// The check whose counters html_verdict() puts beside the source: the first that failed or, if
+/// none did, the last. Null if no check counted anything.
+const CheckResult* check_with_counters(const std::vector<CheckResult>& checks);
 
 std::string verdict_style_sheet();
 

@@ -15,6 +15,8 @@ enum class Tone { Strong, Emphasis, Quiet, Good, Bad, Warning, Code };
 struct Style {
     bool colour = false;
     int width = 80;
+    /// The folder that relative names of source files start from; empty for the working directory.
+    std::string_view sources{};
 
     /// Colour for a terminal, unless NO_COLOR is set or TERM is dumb; 80 columns, or fewer.
     static Style of_stream(int descriptor);

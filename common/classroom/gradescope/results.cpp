@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "classroom/gradescope/autograder.hpp"
+#include "classroom/reports/verdict_view.hpp"
 
 namespace warpschool::classroom {
 namespace {
@@ -10,7 +11,7 @@ std::string gradescope_output(const AnswerGrade& answer) {
     constexpr std::size_t kLongest = 50'000;
     if (!answer.copy.empty()) {
         const std::string text =
-            answer.reason + (answer.reason.empty() ? "" : "\n") + answer.verdict.text;
+            answer.reason + (answer.reason.empty() ? "" : "\n") + verdict_text(answer);
         return text.size() <= kLongest ? text
                                        : text.substr(0, kLongest) + "\n(The rest is left out.)";
     }

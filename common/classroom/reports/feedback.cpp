@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "classroom/reports/verdict_view.hpp"
+#include "classroom/results/verdict.hpp"
 #include "classroom/term/student_index.hpp"
 #include "course/hidden.hpp"
 #include "report/html_page.hpp"
@@ -19,23 +21,30 @@ using report::html_text;
 constexpr const char* kFeedbackStyle =
     "pre { overflow-wrap: anywhere; } main > p { white-space: pre-line; }";
 
-/// Feedback, written in both of its forms at once.
+/// Feedback, as a page or as plain text.
 class Letter {
 public:
+    enum class Form { Html, Text };
+
+    explicit Letter(Form form) : is_html_(form == Form::Html) {}
+
     void heading(const std::string& words) {
-        html += "<h2>" + html_text(words) + "</h2>\n";
-        text += "== " + report::harmless(words) + "\n\n";
+        content_ += is_html_ ? "<h2>" + html_text(words) + "</h2>\n"
+                             : "== " + report::harmless(words) + "\n\n";
     }
 
     void paragraph(const std::string& words) {
         if (words.empty()) return;
-        html += "<p>" + html_text(words) + "</p>\n";
-        text += report::wrap(report::harmless(words), 80) + "\n";
+        content_ += is_html_ ? "<p>" + html_text(words) + "</p>\n"
+                             : report::wrap(report::harmless(words), 80) + "\n";
     }
 
     void block(const std::string& lines, const std::string& as_html) {
-        html += as_html;
-        text += report::indent(report::harmless(lines), "  ") + "\n";
+        content_ += is_html_ ? as_html : indented(lines);
+    }
+
+    void verdict(const AnswerGrade& answer) {
+        content_ += is_html_ ? verdict_html(answer) : indented(verdict_text(answer));
     }
 
     void notes(const char* title, const std::vector<Note>& list) {
@@ -51,8 +60,15 @@ public:
         block(lines, "<ul>\n" + items + "</ul>\n");
     }
 
-    std::string html;
-    std::string text;
+    const std::string& content() const { return content_; }
+
+private:
+    static std::string indented(const std::string& lines) {
+        return report::indent(report::harmless(lines), "  ") + "\n";
+    }
+
+    bool is_html_;
+    std::string content_;
 };
 
 std::string credit_sentence(const course::SetExercise& set, const AnswerGrade& answer) {
@@ -78,8 +94,7 @@ bool has_hidden_checks(const course::Exercise& exercise) {
 }
 
 std::string what_the_command_does(const course::Exercise& exercise, const AnswerGrade& answer) {
-    const std::vector<GradedCheck>& checks = answer.verdict.checks;
-    if (std::ranges::any_of(checks, &GradedCheck::is_hidden)) {
+    if (std::ranges::any_of(answer.verdict.checks, is_hidden_failure)) {
         return "Your answer failed a hidden check, which you were not given. This command runs "
                "only "
                "the checks that you have, so it may pass.";
@@ -90,7 +105,7 @@ std::string what_the_command_does(const course::Exercise& exercise, const Answer
     return "This command runs the checks on the same inputs.";
 }
 
-void add_answer(const Run& run, const AnswerGrade& answer, Letter& letter) {
+void add_answer(const Run& run, AnswerGrade answer, Letter& letter) {
     const course::SetExercise& set = *run.settings.find(answer.exercise);
     letter.heading(answer.exercise + ": " + describe_score(answer.score, answer.max_score));
     letter.paragraph(credit_sentence(set, answer));
@@ -100,8 +115,8 @@ void add_answer(const Run& run, const AnswerGrade& answer, Letter& letter) {
     const std::string command =
         check_command(answer, "answers/" + set.exercise.answer.filename().string());
     letter.block(command, report::html_block(command));
-    letter.block(run.without_folders(answer.verdict.text),
-                 run.without_folders(answer.verdict.html));
+    answer.verdict = without_folders(std::move(answer.verdict), run.private_folders);
+    letter.verdict(answer);
 }
 
 /// How the answers' sum became the score.
@@ -124,8 +139,8 @@ std::string reckoning(const StudentGrade& student) {
     return support::join(sentences, " ");
 }
 
-Letter letter_to(const Run& run, const StudentGrade& student) {
-    Letter letter;
+std::string letter_to(const Run& run, const StudentGrade& student, Letter::Form form) {
+    Letter letter(form);
     const std::string score = describe_score(student.score(), student.max_score());
     const std::string who = who_is(student.id, student.name);
     letter.block(who + ": " + score, fmt::format("<p><bdi>{}</bdi>: <strong>{}</strong>, {}.</p>\n",
@@ -144,16 +159,16 @@ Letter letter_to(const Run& run, const StudentGrade& student) {
     letter.notes("What could not be used", student.rejections);
     for (const AnswerGrade& answer : student.answers) add_answer(run, answer, letter);
     letter.notes("What was mended, at no cost", student.repairs);
-    return letter;
+    return letter.content();
 }
 
 std::string outcome_in_brief(const AnswerGrade& answer) {
     if (answer.copy.empty()) return ", no answer";
     if (answer.is_untouched) return ", the starter unchanged";
     if (!answer.verdict.compiles()) return ", does not compile";
-    for (const GradedCheck& check : answer.verdict.checks) {
+    for (const report::CheckResult& check : answer.verdict.checks) {
         if (check.status == report::Status::Failed)
-            return fmt::format(", fails the {}check {}", check.is_hidden ? "hidden " : "",
+            return fmt::format(", fails the {}check {}", is_hidden_failure(check) ? "hidden " : "",
                                check.name);
     }
     return "";
@@ -162,12 +177,14 @@ std::string outcome_in_brief(const AnswerGrade& answer) {
 }  // namespace
 
 std::string feedback_page(const Run& run, const StudentGrade& student) {
-    return report::html_page("Feedback: " + run.title(), letter_to(run, student).html,
+    return report::html_page("Feedback: " + run.title(),
+                             letter_to(run, student, Letter::Form::Html),
                              report::verdict_style_sheet() + kFeedbackStyle);
 }
 
 std::string feedback_text(const Run& run, const StudentGrade& student) {
-    return "Feedback: " + report::harmless(run.title()) + "\n\n" + letter_to(run, student).text;
+    return "Feedback: " + report::harmless(run.title()) + "\n\n" +
+           letter_to(run, student, Letter::Form::Text);
 }
 
 std::string feedback_line(const StudentGrade& student) {

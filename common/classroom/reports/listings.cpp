@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "classroom/reports/verdict_view.hpp"
 #include "classroom/results/state_file.hpp"
 #include "classroom/sheets/table.hpp"
 #include "report/html_page.hpp"
@@ -24,6 +25,14 @@ Json score_value(std::optional<double> score) {
 }
 
 Json answer_json(const AnswerGrade& answer) {
+    Json checks = Json::array();
+    for (const report::CheckResult& check : answer.verdict.checks) {
+        checks.push_back({{"name", check.name},
+                          {"status", std::string(name_of(check.status))},
+                          {"aspect", std::string(name_of(check.aspect))},
+                          {"message", message_with_findings(check, answer)},
+                          {"hidden", is_hidden_failure(check)}});
+    }
     return {{"id", answer.exercise},
             {"status", std::string(name_of(answer.status))},
             {"score", score_value(answer.score)},
@@ -32,8 +41,8 @@ Json answer_json(const AnswerGrade& answer) {
             {"files", answer.candidates},
             {"copy", answer.copy},
             {"command", check_command(answer, answer.copy)},
-            {"text", answer.verdict.text},
-            {"checks", checks_json(answer.verdict.checks)}};
+            {"text", verdict_text(answer)},
+            {"checks", checks}};
 }
 
 Json student_json(const StudentGrade& student) {
@@ -78,11 +87,10 @@ std::string xml_text(std::string_view text) {
 }
 
 /// An answer that was not judged is one case.
-std::vector<GradedCheck> cases_of(const AnswerGrade& answer) {
+std::vector<report::CheckResult> cases_of(const AnswerGrade& answer) {
     if (!answer.verdict.checks.empty()) return answer.verdict.checks;
     const bool missing = answer.status == GradeStatus::Missing;
-    return {{"handed-in", missing ? report::Status::Failed : report::Status::Error,
-             report::Aspect::Right, answer.reason}};
+    return {{"handed-in", missing ? report::Status::Failed : report::Status::Error, answer.reason}};
 }
 
 std::string junit_suite(const StudentGrade& student) {
@@ -90,7 +98,7 @@ std::string junit_suite(const StudentGrade& student) {
     int total = 0;
     std::string cases;
     for (const AnswerGrade& answer : student.answers) {
-        for (const GradedCheck& check : cases_of(answer)) {
+        for (const report::CheckResult& check : cases_of(answer)) {
             ++total;
             ++counts[check.status];
             cases +=
@@ -100,9 +108,10 @@ std::string junit_suite(const StudentGrade& student) {
                                   : check.status == report::Status::Error ? "error"
                                                                           : "skipped";
             if (check.status != report::Status::Passed) {
-                cases += fmt::format(R"(<{0} message="{1}">{2}</{0}>)", element,
-                                     xml_text(check.message.substr(0, check.message.find('\n'))),
-                                     xml_text(check.message));
+                const std::string message = message_with_findings(check, answer);
+                cases +=
+                    fmt::format(R"(<{0} message="{1}">{2}</{0}>)", element,
+                                xml_text(message.substr(0, message.find('\n'))), xml_text(message));
             }
             cases += "</testcase>\n";
         }

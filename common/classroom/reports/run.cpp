@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "classroom/handins/sources.hpp"
-#include "report/html_page.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -25,14 +24,6 @@ std::string Run::title() const {
     std::vector<std::string> ids;
     for (const course::SetExercise& set : settings.exercises) ids.push_back(set.exercise.id);
     return support::join(ids, ", ");
-}
-
-std::string Run::without_folders(std::string text) const {
-    for (const std::string& folder : private_folders) {
-        for (const std::string& form : {folder, report::html_text(folder)})
-            text = support::replace_all(std::move(text), form, "");
-    }
-    return text;
 }
 
 std::string check_command(const AnswerGrade& answer, const std::string& file) {

@@ -21,9 +21,6 @@ struct Run {
 
     /// The assignment's title, or else its exercises.
     std::string title() const;
-
-    /// A verdict's text or HTML, with no folder of the instructor's in it.
-    std::string without_folders(std::string text) const;
 };
 
 /// The command that judges a file as an answer was judged; empty if nothing was.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "course/hidden.hpp"
 #include "support/text.hpp"
 
 namespace warpschool::classroom {
@@ -62,6 +63,10 @@ double StudentGrade::max_score() const {
     double sum = 0;
     for (const AnswerGrade& answer : answers) sum += answer.max_score;
     return sum;
+}
+
+bool is_hidden_failure(const report::CheckResult& check) {
+    return check.status == report::Status::Failed && course::is_hidden_name(check.file);
 }
 
 std::string format_score(double score) {

@@ -26,27 +26,27 @@ enum class GradeStatus {
 /// "missing", "graded", "held", "ambiguous" or "grader-error".
 std::string_view name_of(GradeStatus status);
 
-/// One check of a verdict.
-struct GradedCheck {
-    std::string name;
-    report::Status status = report::Status::Passed;
-    report::Aspect aspect = report::Aspect::Right;
-    std::string message;     ///< Plain text, findings included.
-    bool is_hidden = false;  ///< It failed, on a case that students were not given.
+/// A verdict as the first release stored it, which cannot be turned back into data.
+struct RenderedVerdict {
+    std::string text;
+    std::string html;
 };
 
 /// The judge's word on one file, as it is stored. It knows nothing of students or points.
+/// reports/verdict_view.hpp shows it.
 struct Verdict {
     report::Status status = report::Status::Error;
-    std::optional<report::Aspect> failed{};  ///< The first aspect in which a check failed.
-    std::vector<GradedCheck> checks{};
+    std::optional<report::Aspect> failed{};     ///< The first aspect in which a check failed.
+    std::vector<report::CheckResult> checks{};  ///< They name files without a folder.
     std::string mistake{};  ///< The first thing wrong, in words that others who did it share.
-    std::string text{};     ///< What `check` prints.
-    std::string html{};     ///< The same, with the source and its pictures.
     Features compiled{};    ///< For comparing answers.
+    std::optional<RenderedVerdict> rendered{};
 
     bool compiles() const { return !checks.empty() && checks[0].status == report::Status::Passed; }
 };
+
+/// Whether it failed on a case that students were not given.
+bool is_hidden_failure(const report::CheckResult& check);
 
 /// One student's answer to one exercise.
 struct AnswerGrade {

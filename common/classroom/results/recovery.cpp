@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "classroom/results/records.hpp"
-#include "classroom/results/state_file.hpp"
+#include "classroom/results/stored_checks.hpp"
 #include "report/html_page.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -23,9 +23,8 @@ std::string verdict_on_page(const std::string& page, const Json& answer) {
 Verdict recovered_verdict(const Json& answer, const std::string& page) {
     Verdict verdict{.status = report::Status::Passed,
                     .checks = checks_from(answer.at("checks")),
-                    .text = answer.at("text"),
-                    .html = verdict_on_page(page, answer)};
-    for (const GradedCheck& check : verdict.checks) {
+                    .rendered = RenderedVerdict{answer.at("text"), verdict_on_page(page, answer)}};
+    for (const report::CheckResult& check : verdict.checks) {
         if (check.status != report::Status::Failed) continue;
         if (!verdict.failed) verdict.mistake = "fails the check " + check.name;
         verdict.status = report::Status::Failed;

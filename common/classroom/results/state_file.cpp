@@ -53,26 +53,4 @@ bool read_state(const std::filesystem::path& file, const std::optional<std::stri
     }
 }
 
-Json checks_json(const std::vector<GradedCheck>& checks) {
-    Json list = Json::array();
-    for (const GradedCheck& check : checks) {
-        list.push_back({{"name", check.name},
-                        {"status", std::string(name_of(check.status))},
-                        {"aspect", std::string(name_of(check.aspect))},
-                        {"message", check.message},
-                        {"hidden", check.is_hidden}});
-    }
-    return list;
-}
-
-std::vector<GradedCheck> checks_from(const Json& list) {
-    std::vector<GradedCheck> checks;
-    for (const Json& check : list) {
-        checks.push_back({check.at("name"), enum_named(check.at("status"), report::Status::Error),
-                          enum_named(check.at("aspect"), report::Aspect::Lesson),
-                          check.at("message"), check.value("hidden", false)});
-    }
-    return checks;
-}
-
 }  // namespace warpschool::classroom

@@ -45,10 +45,6 @@ Enum enum_named(const Json& name, Enum last) {
     throw std::out_of_range("no such name");
 }
 
-/// Checks as a stored verdict and grades.json both hold them.
-Json checks_json(const std::vector<GradedCheck>& checks);
-std::vector<GradedCheck> checks_from(const Json& list);
-
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, file, text)
 
 }  // namespace warpschool::classroom

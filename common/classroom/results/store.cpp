@@ -7,6 +7,7 @@
 #include <set>
 
 #include "classroom/results/state_file.hpp"
+#include "classroom/results/stored_checks.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -106,9 +107,8 @@ std::optional<Verdict> Store::verdict(const std::string& key) const {
     read_state(state_ / "verdicts" / (key + ".json"), std::nullopt, [&](const Json& stored) {
         Verdict verdict{.status = enum_named(stored.at("status"), report::Status::Error),
                         .checks = checks_from(stored.at("checks")),
-                        .mistake = stored.at("mistake"),
-                        .text = stored.at("text"),
-                        .html = stored.at("html")};
+                        .mistake = stored.at("mistake")};
+        if (stored.contains("html")) verdict.rendered = {stored.at("text"), stored.at("html")};
         if (!stored.at("failed").is_null())
             verdict.failed = enum_named(stored.at("failed"), report::Aspect::Lesson);
         for (const std::uint64_t both : stored.value("compiled", std::vector<std::uint64_t>())) {
@@ -124,14 +124,14 @@ void Store::put(const std::string& key, const Verdict& verdict) const {
     Json compiled = Json::array();
     for (const Feature feature : verdict.compiled)
         compiled.push_back(std::uint64_t{feature.line} << 32U | feature.hash);
-    write_state(state_ / "verdicts" / (key + ".json"),
-                {{"status", std::string(name_of(verdict.status))},
-                 {"failed", verdict.failed ? Json(std::string(name_of(*verdict.failed))) : Json()},
-                 {"checks", checks_json(verdict.checks)},
-                 {"mistake", verdict.mistake},
-                 {"text", verdict.text},
-                 {"html", verdict.html},
-                 {"compiled", compiled}});
+    Json stored{{"status", std::string(name_of(verdict.status))},
+                {"failed", verdict.failed ? Json(std::string(name_of(*verdict.failed))) : Json()},
+                {"checks", checks_json(verdict.checks)},
+                {"mistake", verdict.mistake},
+                {"compiled", compiled}};
+    if (verdict.rendered)
+        stored.update({{"text", verdict.rendered->text}, {"html", verdict.rendered->html}});
+    write_state(state_ / "verdicts" / (key + ".json"), std::move(stored));
 }
 
 }  // namespace warpschool::classroom

@@ -4,16 +4,14 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <functional>
 
-#include "course/hidden.hpp"
 #include "judge/credit.hpp"
 #include "judge/protocol/job.hpp"
-#include "report/check_view.hpp"
-#include "report/finding_view.hpp"
 #include "report/html_page.hpp"
 #include "report/html_view.hpp"
+#include "report/wording/wording.hpp"
 #include "support/files.hpp"
-#include "support/hash.hpp"
 #include "support/text.hpp"
 
 namespace warpschool::classroom {
@@ -21,27 +19,38 @@ namespace {
 
 constexpr std::size_t kLongestMessage = 8'000;
 constexpr std::size_t kMostFindings = 20;
-constexpr std::uintmax_t kLargestShownSource = 100'000;
 
-/// Lines are left whole, since folders are taken out of them afterwards.
-constexpr report::Style kWholeLines{.colour = false, .width = 1'000'000};
-
-std::string shortened(const std::string& text, std::size_t most) {
-    if (text.size() <= most) return text;
-    while (most > 0 && (text[most] & 0xC0) == 0x80) --most;
-    return text.substr(0, most) + " [...]";
+std::string with_none_of(const std::vector<std::string>& folders, std::string text) {
+    for (const std::string& folder : folders)
+        text = support::replace_all(std::move(text), folder, "");
+    return text;
 }
 
-void confine_to_folder(report::CheckResult& check, const std::filesystem::path& folder) {
-    const auto confine = [&folder](trace::Location& location) {
-        if (!location.file.empty())
-            location.file = folder / std::filesystem::path(location.file).filename();
+/// So that a view looks for each file in the answer's own folder.
+void keep_only_names_of_files(report::CheckResult& check) {
+    const auto cut = [](std::string& file) { file = std::filesystem::path(file).filename(); };
+    for (trace::Finding& finding : check.findings) {
+        for (trace::Location& location : finding.locations) cut(location.file);
+    }
+    for (trace::LineCounters& line : check.lines) cut(line.location.file);
+    for (trace::WarpTimeline& timeline : check.timelines) cut(timeline.file);
+    if (check.picture) {
+        cut(check.picture->location.file);
+        cut(check.picture->timeline.file);
+    }
+}
+
+void reword(report::CheckResult& check, const std::function<std::string(std::string)>& edit) {
+    const auto edit_phrase = [&edit](trace::Phrase& phrase) {
+        phrase = edit(report::in_words(phrase));
     };
-    if (check.findings.size() > kMostFindings) check.findings.resize(kMostFindings);
-    for (trace::Finding& finding : check.findings)
-        std::for_each(finding.locations.begin(), finding.locations.end(), confine);
-    for (trace::LineCounters& line : check.lines) confine(line.location);
-    if (check.picture) confine(check.picture->location);
+    check.message = edit(std::move(check.message));
+    for (trace::Finding& finding : check.findings) {
+        edit_phrase(finding.message);
+        edit_phrase(finding.advice);
+        for (trace::Location& location : finding.locations) edit_phrase(location.note);
+    }
+    if (check.picture) edit_phrase(check.picture->location.note);
 }
 
 /// A compiler's first error, without its place and with no names in it.
@@ -86,54 +95,59 @@ void call_hidden(report::CheckResult& check) {
     check.message = support::join(lines, "\n");
 }
 
-bool is_small_enough_to_show(const std::filesystem::path& folder) {
-    std::uintmax_t bytes = 0;
-    for (const auto& file : std::filesystem::directory_iterator(folder)) bytes += file.file_size();
-    return bytes <= kLargestShownSource;
+/// Most checks have counters, and a page shows those of one.
+void drop_what_is_never_shown(std::vector<report::CheckResult>& checks) {
+    const report::CheckResult* const shown = report::check_with_counters(checks);
+    for (report::CheckResult& check : checks) {
+        if (check.findings.size() > kMostFindings) check.findings.resize(kMostFindings);
+        if (&check == shown) continue;
+        if (!check.picture) check.lines.clear();
+        check.timelines.clear();
+        check.streams.reset();
+    }
 }
 
 }  // namespace
 
+std::string shortened(const std::string& text, std::size_t most) {
+    if (text.size() <= most) return text;
+    while (most > 0 && (text[most] & 0xC0) == 0x80) --most;
+    return text.substr(0, most) + " [...]";
+}
+
 Verdict verdict_of(report::ExerciseResult result) {
     const std::filesystem::path folder = std::filesystem::path(result.file).parent_path();
-    const std::string prefixes[] = {folder.string() + "/", support::display_path(folder) + "/"};
-    const auto without_folder = [&prefixes](std::string text) {
-        for (const std::string& form : prefixes) {
-            text = support::replace_all(std::move(text), form, "");
-            text = support::replace_all(std::move(text), report::html_text(form), "");
-        }
-        return text;
-    };
-    result.gpu.reset();
-    Verdict verdict{.status = result.status, .failed = judge::failed_aspect(result)};
+    const std::vector<std::string> folders{folder.string() + "/",
+                                           support::display_path(folder) + "/"};
+    const std::optional<report::Aspect> failed = judge::failed_aspect(result);
+    drop_what_is_never_shown(result.checks);
     for (report::CheckResult& check : result.checks) {
-        confine_to_folder(check, folder);
-        check.message = shortened(without_folder(std::move(check.message)), kLongestMessage);
-        const bool is_hidden =
-            check.status == report::Status::Failed && course::is_hidden_name(check.file);
-        if (is_hidden) call_hidden(check);
-        const std::string message =
-            report::with_findings(report::harmless(check.message), check.findings, kWholeLines);
-        verdict.checks.push_back({check.name, check.status, check.aspect,
-                                  shortened(without_folder(message), 2 * kLongestMessage),
-                                  is_hidden});
+        keep_only_names_of_files(check);
+        reword(check, [&folders](std::string text) {
+            return shortened(with_none_of(folders, std::move(text)), kLongestMessage);
+        });
+        if (is_hidden_failure(check)) call_hidden(check);
     }
-    verdict.mistake = first_mistake(result.checks);
-    verdict.text = shortened(without_folder(report::render_checks(result.checks, kWholeLines)),
-                             8 * kLongestMessage);
-    verdict.html = is_small_enough_to_show(folder)
-                       ? without_folder(report::html_verdict(
-                             result, "in-" + support::hash_of(result.id).substr(0, 8)))
-                       : report::html_block(verdict.text);
+    std::string mistake = first_mistake(result.checks);
+    return {result.status, failed, std::move(result.checks), std::move(mistake)};
+}
+
+Verdict without_folders(Verdict verdict, const std::vector<std::string>& folders) {
+    const auto edit = [&folders](std::string text) {
+        return with_none_of(folders, std::move(text));
+    };
+    for (report::CheckResult& check : verdict.checks) reword(check, edit);
+    if (auto& rendered = verdict.rendered) {
+        std::vector<std::string> escaped(folders.size());
+        std::ranges::transform(folders, escaped.begin(), report::html_text);
+        rendered = {edit(rendered->text), with_none_of(escaped, rendered->html)};
+    }
     return verdict;
 }
 
 Verdict error_verdict(const std::string& cause) {
-    const std::string message = shortened(report::harmless(cause), kLongestMessage);
     return {.checks = {{judge::protocol::kCompilesCheck, report::Status::Error,
-                        report::Aspect::Right, message}},
-            .text = message,
-            .html = report::html_block(message)};
+                        shortened(cause, kLongestMessage)}}};
 }
 
 }  // namespace warpschool::classroom

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "classroom/gradescope/autograder.hpp"
+#include "classroom/reports/verdict_view.hpp"
 #include "cli/classroom/options.hpp"
 #include "cli/classroom_part.hpp"
 #include "cli/console.hpp"
@@ -87,7 +88,8 @@ void autograde(const Arguments& arguments, const toolchain::Toolchain& plain_too
     for (const classroom::AnswerGrade& answer : grade.answers) {
         if (answer.status != classroom::GradeStatus::GraderError) continue;
         throw support::Fault(fmt::format("this submission has no score. {}: {}\n{}",
-                                         answer.exercise, answer.reason, answer.verdict.text));
+                                         answer.exercise, answer.reason,
+                                         classroom::verdict_text(answer)));
     }
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
     fs::create_directories(results.parent_path());
