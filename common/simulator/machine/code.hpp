@@ -203,6 +203,8 @@ struct Code {
     bool has_system_scope = false;    ///< A fence or an access of its reaches as far as the host.
     bool has_global_atomics = false;  ///< Or atomics through generic pointers, which may be global.
     bool has_fences = false;          ///< Or accesses that acquire or release.
+    /// A barrier, shuffle or vote may be for only part of a block or a warp.
+    bool has_partial_barriers = false;
 
     /// The source line of an instruction.
     const trace::Location& location_of(std::uint32_t instruction) const {

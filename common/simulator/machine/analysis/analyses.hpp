@@ -19,6 +19,9 @@ void classify_signals(Code& code);
 /// Sets MemoryOperation::after_barriers.
 void mark_accesses_after_barriers(Code& code);
 
+/// Sets Code::has_partial_barriers.
+void find_partial_barriers(Code& code);
+
 /// Sets MemoryOperation::batch.
 void batch_independent_loads(Code& code);
 

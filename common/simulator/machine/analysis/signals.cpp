@@ -92,14 +92,17 @@ bool is_followed_by(const Code& code, const MemoryOperation& load, Predicate pre
     });
 }
 
+bool has_fence_between(const Code& code, std::uint32_t first, std::uint32_t last) {
+    return std::any_of(code.details.begin() + first, code.details.begin() + last,
+                       [](const Details& details) { return details.is_fence(); });
+}
+
 /// As in `if (v[t + 16] < v[t]) v[t] = v[t + 16]`, where a branch is decided and nothing awaited.
 bool is_volatile_update(const Code& code, const MemoryOperation& load, unsigned use) {
-    return (use & kIsShared) != 0 &&
-           is_followed_by(code, load,
-                          [](const MemoryOperation& later) {
-                              return is_volatile(later, AccessKind::Store);
-                          }) &&
-           std::ranges::none_of(code.details, &Details::is_fence);
+    return (use & kIsShared) != 0 && is_followed_by(code, load, [&](const MemoryOperation& later) {
+               return is_volatile(later, AccessKind::Store) &&
+                      !has_fence_between(code, load.instruction, later.instruction);
+           });
 }
 
 void classify_load(const Code& code, MemoryOperation& load, const PerRegister<unsigned>& uses) {

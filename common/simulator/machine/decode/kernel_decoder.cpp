@@ -101,6 +101,7 @@ Code KernelDecoder::decode() {
     classify_signals(code_);
     find_run_ends(code_);
     mark_accesses_after_barriers(code_);
+    find_partial_barriers(code_);
     batch_independent_loads(code_);
     find_undefined_registers(code_);
     find_assumed_masks(code_);

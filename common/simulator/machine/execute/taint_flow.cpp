@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::size_t kMostOperands = std::tuple_size_v<decltype(Instruction::operand)>;
 
+constexpr std::uint64_t kEachByte = 0x0101010101010101U;
+
 /// The undefined bits of each output, by its place among the operands.
 using OutputBits = std::array<Lanes<std::uint64_t>, kMostOperands>;
 
@@ -31,7 +33,8 @@ public:
     }
 
     /// @param inverted A bit for each operand whose undefined bits are inverted.
-    void run(unsigned inverted, LaneMask lanes) {
+    /// @param pattern Which of those bits.
+    void run(unsigned inverted, LaneMask lanes, std::uint64_t pattern = 0) {
         for (std::size_t place = 0; place < details_.operands.size(); ++place) {
             const OperandRef& operand = details_.operands[place];
             const std::size_t bytes = operand.bytes == 0
@@ -41,7 +44,7 @@ public:
                         bytes);
             if (!has_lane(inverted, place)) continue;
             for (const unsigned lane : EachLane(lanes))
-                invert(place, lane, warp_.taints().bits_of(operand, lane));
+                invert(place, lane, warp_.taints().bits_of(operand, lane) & pattern);
         }
         instruction_.handler(instruction_, registers_, lanes, warp_);
     }
@@ -81,15 +84,21 @@ OutputBits find_moved_bits(const Instruction& instruction, const Details& detail
     Experiment changed(instruction, details, warp);
     plain.run(0, lanes);
     OutputBits bits{};
-    for (unsigned inverted = tainted_inputs; inverted != 0;
-         inverted = (inverted - 1) & tainted_inputs) {
-        changed.run(inverted, lanes);
+    const auto invert = [&](unsigned inverted, std::uint64_t pattern) {
+        changed.run(inverted, lanes, pattern);
         for (std::size_t place = 0; place < details.operands.size(); ++place) {
             if (!details.operands[place].is_output) continue;
             for (const unsigned lane : EachLane(lanes)) {
                 bits[place][lane] |= plain.value(place, lane) ^ changed.value(place, lane);
             }
         }
+    };
+    for (unsigned inverted = tainted_inputs; inverted != 0;
+         inverted = (inverted - 1) & tainted_inputs)
+        invert(inverted, ~std::uint64_t{0});
+    // A test for equality may come out otherwise for only one value of a bit-field.
+    if (details.opcode == Opcode::Setp && details.flow == Flow::Computes) {
+        for (std::uint64_t byte = 1; byte < 0xFF; ++byte) invert(tainted_inputs, byte * kEachByte);
     }
     return bits;
 }
@@ -99,7 +108,7 @@ OutputBits find_moved_bits(const Instruction& instruction, const Details& detail
 bool is_arithmetic(const Details& details, std::uint64_t bits) {
     if (details.counted_as == InstructionClass::Hidden) return false;
     const Opcode opcode = details.opcode;
-    const bool is_whole_bytes = bits == (bits & 0x0101010101010101U) * 0xFF;
+    const bool is_whole_bytes = bits == (bits & kEachByte) * 0xFF;
     return opcode == Opcode::Xor || opcode == Opcode::Not ||
            ((opcode == Opcode::Shl || opcode == Opcode::Shr) && !is_whole_bytes);
 }
@@ -108,7 +117,9 @@ bool is_arithmetic(const Details& details, std::uint64_t bits) {
 struct TaintedInputs {
     LaneMask lanes = 0;
     unsigned operands = 0;  ///< A bit for each of the first operands.
-    Lanes<Taint> taints;    ///< For each of the lanes.
+    /// All of it is bit-fields, on which compilers do arithmetic with the unset neighbours left in.
+    bool is_bit_fields = true;
+    Lanes<Taint> taints;  ///< For each of the lanes.
 };
 
 void find_tainted_inputs(const Details& details, const Taints& taints, LaneMask lanes,
@@ -119,6 +130,7 @@ void find_tainted_inputs(const Details& details, const Taints& taints, LaneMask 
         for (const unsigned lane : EachLane(tainted)) {
             Taint taint = taints.taint_of(input.slot, lane);
             if (input.bytes == 0) taint.computed = 1;
+            found.is_bit_fields &= taint.shares_byte != 0 && taint.computed == 0;
             if (!has_lane(found.lanes, lane) || taint.computed > found.taints[lane].computed)
                 found.taints[lane] = taint;
         }
@@ -171,7 +183,8 @@ void run_moving(const Instruction& instruction, const Details& details, LaneMask
         if (!details.operands[place].is_output) continue;
         for (const unsigned lane : EachLane(inputs.lanes)) {
             Taint taint = inputs.taints[lane];
-            if (is_arithmetic(details, bits[place][lane])) taint.computed = 1;
+            if (!inputs.is_bit_fields && is_arithmetic(details, bits[place][lane]))
+                taint.computed = 1;
             warp.taints().set(details.operands[place].slot, lane, bits[place][lane], taint,
                               terms[place][lane]);
         }
@@ -246,9 +259,11 @@ void run_with_taints(const Instruction& instruction, LaneMask lanes, Warp& warp)
     }
     TaintedInputs inputs;
     find_tainted_inputs(details, warp.taints(), lanes, inputs);
+    const bool is_followed_bit_by_bit =
+        details.flow == Flow::Moves || (inputs.is_bit_fields && details.flow != Flow::Mixes);
     if (inputs.lanes == 0) {
         run_and_clear(instruction, details, lanes, warp);
-    } else if (details.flow == Flow::Moves && details.operands.size() <= kMostOperands) {
+    } else if (is_followed_bit_by_bit && details.operands.size() <= kMostOperands) {
         run_moving(instruction, details, lanes, warp, inputs);
     } else if (details.flow == Flow::Sums) {
         run_summing(instruction, details, lanes, warp, inputs);

@@ -70,20 +70,22 @@ void load_unwritten(Warp& warp, const Access& access) {
                 offset, access.registers.cells<std::byte>(target) + lane * std::max(size, 4U),
                 size);
             std::uint64_t bits = 0;
-            for (const unsigned byte : EachLane(unwritten))
-                bits |= std::uint64_t{0xFF} << (8 * byte);
+            Taint taint = taint_of_unwritten(warp, access, lane, offset + first_lane(unwritten));
+            taint.shares_byte = 0;
+            for (const unsigned byte : EachLane(unwritten)) {
+                const std::uint64_t of_byte = access.storage->unwritten_bits(offset + byte);
+                if (of_byte != Storage::kWholeByte) taint.shares_byte = 1;
+                bits |= of_byte << (8 * byte);
+            }
             const Unknown unknown =
                 access.region->space == ptx::Space::Local
                     ? warp.taints().unknown_of_stacked({access.storage->data() + offset, size})
                     : 0;
-            warp.taints().set(
-                target, lane, bits,
-                taint_of_unwritten(warp, access, lane, offset + first_lane(unwritten)), unknown);
+            warp.taints().set(target, lane, bits, taint, unknown);
         }
     }
 }
 
-/// A byte that is partly defined counts as written, so that bit-fields can be filled one by one.
 void store_undefined(Warp& warp, const Access& access) {
     const unsigned size = access.operation->element_bytes;
     for (unsigned element = 0; element * size < access.bytes; ++element) {
@@ -99,10 +101,10 @@ void store_undefined(Warp& warp, const Access& access) {
                                            warp.taints().unknown_of(source, lane));
             }
             for (unsigned byte = 0; byte < size; ++byte) {
-                const std::uint64_t undefined = (bits >> (8 * byte)) % 256;
-                if (undefined == 0xFF || (undefined != 0 && taint.computed != 0)) {
-                    access.storage->mark_tainted(offset + byte, taint);
-                }
+                const auto undefined = static_cast<std::uint8_t>(bits >> (8 * byte));
+                if (undefined == 0) continue;
+                access.storage->mark_tainted(offset + byte, taint,
+                                             taint.computed != 0 ? Storage::kWholeByte : undefined);
             }
         }
     }

@@ -29,6 +29,12 @@ BarrierWord after_step(BarrierWord word, BarrierStep step, std::uint32_t count) 
     return word;
 }
 
+bool has_phase_ended(BarrierWord word, BarrierStep test, std::uint64_t argument) {
+    return word.phase != (test == BarrierStep::TestToken
+                              ? std::bit_cast<BarrierWord>(argument).phase
+                              : argument % 2);
+}
+
 // The operands are the address, the result, and a count, token or parity.
 void step_memory_barrier(const Instruction& instruction, Registers registers, LaneMask lanes,
                          Warp& warp) {
@@ -44,11 +50,9 @@ void step_memory_barrier(const Instruction& instruction, Registers registers, La
             const std::uint64_t argument =
                 registers.cells<std::uint64_t>(instruction.operand[2])[lane];
             if (step >= BarrierStep::TestToken) {
-                const std::uint64_t phase = step == BarrierStep::TestToken
-                                                ? std::bit_cast<BarrierWord>(argument).phase
-                                                : argument % 2;
                 registers.commit_predicate(instruction.operand[1],
-                                           phase != word.phase ? kAllLanes : 0, lane_bit(lane));
+                                           has_phase_ended(word, step, argument) ? kAllLanes : 0,
+                                           lane_bit(lane));
                 continue;
             }
             registers.cells<std::uint64_t>(instruction.operand[1])[lane] =
@@ -99,6 +103,17 @@ void read_pending_count(const Instruction& instruction, Registers registers, Lan
 }
 
 }  // namespace
+
+BarrierState barrier_state_at(const Access& access, unsigned lane) {
+    BarrierWord word{};
+    access.storage->read(access.offset(lane), &word, sizeof word);
+    const auto step = static_cast<BarrierStep>(memory_options(*access.instruction));
+    const std::uint64_t argument =
+        access.registers.cells<std::uint64_t>(access.instruction->operand[2])[lane];
+    return {static_cast<unsigned>(word.pending), static_cast<unsigned>(argument),
+            word.pending != word.expected,
+            step >= BarrierStep::TestToken && has_phase_ended(word, step, argument)};
+}
 
 void decode_memory_barrier(Decoding& decoding) {
     if (decoding.take("init")) {

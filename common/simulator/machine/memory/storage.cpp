@@ -65,7 +65,8 @@ void Storage::read(std::uint64_t offset, void* to, std::uint64_t bytes) const {
     std::memmove(to, data_ + offset, bytes);
     if (host_shares_) return;
     visit_unwritten(offset, bytes, [&](std::uint64_t at) {
-        if (taint_at(at).origin == 0) static_cast<std::byte*>(to)[at - offset] = garbage_byte(at);
+        if (taint_at(at).origin == 0 && unwritten_bits(at) == kWholeByte)
+            static_cast<std::byte*>(to)[at - offset] = garbage_byte(at);
         return true;
     });
 }
@@ -80,10 +81,12 @@ void Storage::copy_from(std::uint64_t offset, const Storage& source, std::uint64
     struct Run {
         std::uint64_t at, bytes;
         Taint taint;
+        std::uint8_t bits;
     };
     std::vector<Run> unwritten;
     source.visit_unwritten(source_offset, bytes, [&](std::uint64_t from) {
-        const Run next{from - source_offset + offset, 1, source.taint_at(from)};
+        const Run next{from - source_offset + offset, 1, source.taint_at(from),
+                       source.unwritten_bits(from)};
         Run* last = unwritten.empty() ? nullptr : &unwritten.back();
         if (last != nullptr && last->at + last->bytes == next.at && last->taint.origin == 0 &&
             next.taint.origin == 0) {
@@ -97,7 +100,7 @@ void Storage::copy_from(std::uint64_t offset, const Storage& source, std::uint64
     mark_overwritten(offset, bytes);
     for (const Run& run : unwritten) {
         if (run.taint.origin != 0) {
-            mark_tainted(run.at, run.taint);
+            mark_tainted(run.at, run.taint, run.bits);
         } else if (!host_shares_) {
             erase(run.at, run.bytes);
         }
@@ -113,18 +116,24 @@ std::uint32_t Storage::unwritten_bytes(std::uint64_t offset, unsigned bytes) con
     return found;
 }
 
+std::uint8_t Storage::unwritten_bits(std::uint64_t offset) const {
+    const auto found = partly_written_.find(offset);
+    return found == partly_written_.end() ? kWholeByte : found->second;
+}
+
 std::optional<std::uint64_t> Storage::find_unwritten(std::uint64_t offset, std::uint64_t bytes,
                                                      bool computed) const {
     std::optional<std::uint64_t> found;
     if (computed && !has_taints()) return found;
     visit_unwritten(offset, bytes, [&](std::uint64_t at) {
-        if (!computed || taint_at(at).computed != 0) found = at;
+        if ((!computed || taint_at(at).computed != 0) && unwritten_bits(at) == kWholeByte)
+            found = at;
         return !found;
     });
     return found;
 }
 
-void Storage::mark_tainted(std::uint64_t offset, Taint taint) {
+void Storage::mark_tainted(std::uint64_t offset, Taint taint, std::uint8_t bits) {
     // The host may overwrite it unseen, so only what is a fault at once is worth remembering.
     if (host_shares_ && taint.computed == 0) return;
     if (!host_shares_ && taint_at(offset).origin == 0) {
@@ -138,6 +147,11 @@ void Storage::mark_tainted(std::uint64_t offset, Taint taint) {
     std::atomic_ref(has_taints_).store(true, std::memory_order_relaxed);
     taints_[offset / 4] = taint;
     clear_written(offset, 1);
+    if (bits == kWholeByte) {
+        partly_written_.erase(offset);
+    } else {
+        partly_written_[offset] = bits;
+    }
 }
 
 void Storage::erase(std::uint64_t offset, std::uint64_t bytes) {
@@ -145,6 +159,8 @@ void Storage::erase(std::uint64_t offset, std::uint64_t bytes) {
     clear_written(offset, bytes);
     if (!is_private_) std::memset(data_ + offset, 0, bytes);  // As fill() expects of blank bytes.
     if (!has_taints()) return;
+    partly_written_.erase(partly_written_.lower_bound(offset),
+                          partly_written_.lower_bound(offset + bytes));
     std::fill(taints_ + offset / 4, taints_ + (offset + bytes + 3) / 4, Taint{});
     if (bytes == size_) has_taints_ = false;
 }

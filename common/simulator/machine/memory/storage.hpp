@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -15,8 +16,10 @@ namespace warpschool::machine {
 
 /// Where an unwritten value came from: the load that first read it, and what befell it since.
 struct Taint {
-    std::uint32_t origin : 31 = 0;   ///< A key of Origins; 0 if no load has read it yet.
+    std::uint32_t origin : 30 = 0;   ///< A key of Origins; 0 if no load has read it yet.
     std::uint32_t computed : 1 = 0;  ///< It went through arithmetic, and is no mere copy.
+    /// It was loaded with bits that were set in the same byte, as a bit-field is.
+    std::uint32_t shares_byte : 1 = 0;
 };
 
 /// Seeded garbage: no byte of it is zero, and as a float it is too large to hide in a sum.
@@ -27,6 +30,8 @@ std::uint32_t garbage_word(std::uint64_t seed, std::uint64_t index);
 /// threads may work on different bytes at once.
 class Storage {
 public:
+    static constexpr std::uint8_t kWholeByte = 0xFF;
+
     /// A copy of a range, with what was written of it.
     struct Snapshot {
         std::uint64_t offset = 0;
@@ -76,7 +81,11 @@ public:
     /// A bit for each unwritten byte of a value of up to 32 bytes.
     std::uint32_t unwritten_bytes(std::uint64_t offset, unsigned bytes) const;
 
-    /// The first unwritten byte of the range; with `computed`, the first that is no mere copy.
+    /// Which bits of an unwritten byte are so: all, unless it holds bit-fields.
+    std::uint8_t unwritten_bits(std::uint64_t offset) const;
+
+    /// The first wholly unwritten byte of the range; with `computed`, the first that is no mere
+    /// copy.
     std::optional<std::uint64_t> find_unwritten(std::uint64_t offset, std::uint64_t bytes,
                                                 bool computed) const;
 
@@ -99,8 +108,8 @@ public:
         });
     }
 
-    /// Notes that a byte that was just stored holds an unwritten value.
-    void mark_tainted(std::uint64_t offset, Taint taint);
+    /// Notes that a byte that was just stored holds an unwritten value in these bits.
+    void mark_tainted(std::uint64_t offset, Taint taint, std::uint8_t bits = kWholeByte);
 
     /// Makes a range as if nothing had ever been stored in it.
     void erase(std::uint64_t offset, std::uint64_t bytes);
@@ -137,6 +146,8 @@ private:
     std::byte* data_ = nullptr;
     std::uint64_t* written_ = nullptr;  ///< A bit for each byte.
     Taint* taints_ = nullptr;           ///< One for each four bytes.
+    /// The unwritten bits of bytes that have others too. Only one thread may change it at a time.
+    std::map<std::uint64_t, std::uint8_t> partly_written_;
     bool host_shares_ = false;
     bool is_private_ = false;
     mutable bool is_whole_ = false;

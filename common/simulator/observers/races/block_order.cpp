@@ -107,13 +107,13 @@ Published BlockOrder::gathered(unsigned warp) const {
             std::max(last_barrier_, named_ ? named_->latest : 0)};
 }
 
-// A fence that came before a barrier serves every thread behind that barrier.
+// What a fence published before a barrier, any thread behind that barrier can hand on.
 Published BlockOrder::published(unsigned thread, machine::Scope scope) const {
     const auto index = static_cast<std::size_t>(scope);
     Published published =
         thread < threads_.size() ? threads_[thread].published[index] : Published{};
-    published.warp = std::max(published.warp, warps_[thread / kWarpSize].fences[index].shared);
-    published.block = std::max(published.block, fences_[index].shared);
+    published.warp_fences = warps_[thread / kWarpSize].fences[index].shared;
+    published.block_fences = fences_[index].shared;
     return published;
 }
 

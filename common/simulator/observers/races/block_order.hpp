@@ -20,6 +20,9 @@ struct Published {
     Clock own = 0;
     Clock warp = 0;   ///< Of any thread of its warp.
     Clock block = 0;  ///< Of any thread of its block.
+    /// Up to these times, barriers have made the fences of other threads count for it too.
+    Clock warp_fences = 0;
+    Clock block_fences = 0;
 
     bool operator==(const Published&) const = default;
 };

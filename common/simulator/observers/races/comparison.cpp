@@ -35,6 +35,12 @@ void Comparison::add(History& history, Note note) const {
     }
 }
 
+void Comparison::recheck(const Note& read, const Note& write) const {
+    if (log.has_error() || conflict(read, write) != Hazard::Unordered) return;
+    const std::uint32_t unordered = gaps_between(read, write).unordered;
+    if (unordered != 0) report(read, write, unordered, Hazard::Unordered);
+}
+
 Comparison::Gaps Comparison::gaps_between(const Note& old, const Note& note) const {
     const std::uint32_t common = old.bytes & note.bytes;
     const bool is_same_block = old.block == note.block;
@@ -214,6 +220,10 @@ Hazard Comparison::refine(const Race& race, const Note& old, const Note& note) c
                                                                             : Hazard::CopyTarget;
     }
     if (first.strength == machine::Strength::Signal || second.strength == machine::Strength::Signal)
+        return Hazard::Unordered;
+    // After a fence each volatile store looks like a flag, but these lanes only lack a barrier.
+    if (race.width() == Width::Lanes && first.strength == machine::Strength::Volatile &&
+        second.strength == machine::Strength::Volatile)
         return Hazard::Unordered;
     const Hazard cause = flags.explain(race.first.thread, old.at, race.second.thread, order);
     // With no fence at all nothing was released, and the only clue is that a flag was read.

@@ -24,6 +24,10 @@ struct Comparison {
     /// store and at most one more access of the new one's kind.
     void add(History& history, Note note) const;
 
+    /// Reports the race of a write with a read that its History may have dropped, unless the launch
+    /// is known to have one.
+    void recheck(const Note& read, const Note& write) const;
+
 private:
     /// The common bytes of two notes that are not properly ordered.
     struct Gaps {

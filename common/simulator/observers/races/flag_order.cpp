@@ -1,6 +1,7 @@
 #include "simulator/observers/races/flag_order.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace warpschool::observers {
 
@@ -30,6 +31,22 @@ void FlagOrder::observe(std::uint64_t address, unsigned thread, BlockOrder& orde
     if (flag != flags_.end()) order.learn(thread, flag->second.learnt);
 }
 
+void FlagOrder::note_fence(std::uint32_t block, unsigned warp, machine::LaneMask lanes, Scope scope,
+                           const BlockOrder& order) {
+    fences_[block].push_back({static_cast<std::uint8_t>(warp), scope, lanes, order.gathered(warp)});
+}
+
+void FlagOrder::end_phase(std::uint64_t address) {
+    const auto flag = flags_.find(address);
+    if (flag != flags_.end()) flag->second.by_last_phase = flag->second.learnt;
+}
+
+void FlagOrder::observe_ended_phases(std::uint64_t address, unsigned thread,
+                                     BlockOrder& order) const {
+    const auto flag = flags_.find(address);
+    if (flag != flags_.end()) order.learn(thread, flag->second.by_last_phase);
+}
+
 Stamp FlagOrder::latest(std::uint64_t address) const {
     const auto found = flags_.find(address);
     if (found == flags_.end()) return {};
@@ -41,9 +58,9 @@ Hazard FlagOrder::judge(ThreadId earlier, Clock at, ThreadId later, const BlockO
     const bool is_same_block = earlier.block == later.block;
     Hazard mildest = Hazard::Unordered;
     bool is_narrow = false;
+    const Earlier access = look_up(earlier, at, is_same_block ? Scope::Block : Scope::Device);
     for (const Release& release : releases_since(earlier.block, at)) {
-        if (!release.covers(is_same_block ? release.in_block : release.in_grid, earlier.thread,
-                            at) ||
+        if (!release.covers(is_same_block ? release.in_block : release.in_grid, access) ||
             !order.has_seen(later.thread, release.stamp))
             continue;
         if (order.has_acquired(later.thread, release.stamp, Scope::Device)) return Hazard::None;
@@ -65,16 +82,16 @@ Hazard FlagOrder::judge(ThreadId earlier, Clock at, ThreadId later, const BlockO
 Hazard FlagOrder::explain(ThreadId earlier, Clock at, ThreadId later,
                           const BlockOrder& order) const {
     Hazard cause = Hazard::Unordered;
+    const Earlier access = look_up(earlier, at, Scope::Block);
     for (const Release& release : releases_since(earlier.block, at)) {
-        const bool is_published = release.covers(release.in_block, earlier.thread, at);
+        const bool is_published = release.covers(release.in_block, access);
         if (!order.has_seen(later.thread, release.stamp)) {
             if (is_published) cause = std::max(cause, Hazard::NotAwaited);
             continue;
         }
         if (is_published) return Hazard::NarrowFence;
         // The block's clock need not have ticked between the access and the release.
-        if (release.thread == earlier.thread ||
-            release.covers(release.gathered, earlier.thread, at))
+        if (release.thread == earlier.thread || release.covers(release.gathered, access))
             return Hazard::Unfenced;
         const bool is_same_warp =
             release.thread / machine::kWarpSize == earlier.thread / machine::kWarpSize;
@@ -83,10 +100,30 @@ Hazard FlagOrder::explain(ThreadId earlier, Clock at, ThreadId later,
     return cause;
 }
 
-bool FlagOrder::Release::covers(const Published& published, unsigned earlier, Clock at) const {
-    const bool is_same_warp = thread / machine::kWarpSize == earlier / machine::kWarpSize;
-    return at < published.block || (is_same_warp && at < published.warp) ||
-           (thread == earlier && at < published.own);
+bool FlagOrder::Release::covers(const Published& published, const Earlier& earlier) const {
+    if (earlier.at < published.block || earlier.fenced_at <= published.block_fences) return true;
+    return thread / machine::kWarpSize == earlier.thread / machine::kWarpSize &&
+           (earlier.at < published.warp || earlier.fenced_at <= published.warp_fences ||
+            (thread == earlier.thread && earlier.at < published.own));
+}
+
+FlagOrder::Earlier FlagOrder::look_up(ThreadId by, Clock at, Scope scope) const {
+    Earlier access{by.thread, at, std::numeric_limits<Clock>::max()};
+    const auto found = fences_.find(by.block);
+    if (found == fences_.end()) return access;
+    const auto is_earlier = [&](const Fence& fence) { return fence.published.own <= at; };
+    const auto publishes = [&](const Fence& fence) {
+        const bool is_own_warp = fence.warp == by.thread / machine::kWarpSize;
+        const bool is_own =
+            is_own_warp && machine::has_lane(fence.lanes, by.thread % machine::kWarpSize);
+        return fence.scope >= scope &&
+               (is_own || at < fence.published.block || (is_own_warp && at < fence.published.warp));
+    };
+    const std::vector<Fence>& fences = found->second;
+    const auto first =
+        std::find_if(std::ranges::partition_point(fences, is_earlier), fences.end(), publishes);
+    if (first != fences.end()) access.fenced_at = first->published.own;
+    return access;
 }
 
 std::span<const FlagOrder::Release> FlagOrder::releases_since(std::uint32_t block, Clock at) const {

@@ -39,6 +39,15 @@ public:
     void release(std::uint64_t address, ThreadId by, bool is_unlock, const BlockOrder& order);
     void observe(std::uint64_t address, unsigned thread, BlockOrder& order) const;
 
+    /// Some lanes have just run a fence, as `order` knows.
+    void note_fence(std::uint32_t block, unsigned warp, machine::LaneMask lanes,
+                    machine::Scope scope, const BlockOrder& order);
+
+    /// For a barrier in memory: the releases so far belong to phases that have ended.
+    void end_phase(std::uint64_t address);
+    /// As observe(), without the releases since end_phase().
+    void observe_ended_phases(std::uint64_t address, unsigned thread, BlockOrder& order) const;
+
     /// The latest release of a flag, with a count of 0 if there was none.
     Stamp latest(std::uint64_t address) const;
 
@@ -53,6 +62,21 @@ private:
     struct Flag {
         std::uint32_t number = 0;
         Learnt learnt{};  ///< All that its writers knew, and its own releases.
+        Learnt by_last_phase{};
+    };
+
+    struct Fence {
+        std::uint8_t warp = 0;
+        machine::Scope scope = machine::Scope::Block;
+        machine::LaneMask lanes = 0;
+        Published published;
+    };
+
+    /// An access that a release may have handed on.
+    struct Earlier {
+        unsigned thread = 0;
+        Clock at = 0;
+        Clock fenced_at = 0;  ///< The time of the first fence that published it.
     };
 
     struct Release {
@@ -63,13 +87,15 @@ private:
         Published in_grid;
         Published gathered;  ///< What a fence just before it would have published.
 
-        bool covers(const Published& published, unsigned earlier, Clock at) const;
+        bool covers(const Published& published, const Earlier& earlier) const;
     };
 
+    Earlier look_up(ThreadId by, Clock at, machine::Scope scope) const;
     std::span<const Release> releases_since(std::uint32_t block, Clock at) const;
 
     std::unordered_map<std::uint64_t, Flag> flags_;
     std::unordered_map<std::uint32_t, std::vector<Release>> by_block_;  ///< Each in order of time.
+    std::unordered_map<std::uint32_t, std::vector<Fence>> fences_;      ///< Likewise.
 };
 
 }  // namespace warpschool::observers

@@ -4,6 +4,7 @@
 #include <thread>
 #include <utility>
 
+#include "simulator/machine/forms/memory_barriers.hpp"
 #include "simulator/observers/access_costs.hpp"
 #include "simulator/observers/races/comparison.hpp"
 
@@ -46,7 +47,7 @@ std::uint64_t flag_of(const machine::Access& access, unsigned lane) {
 
 RaceChecker::RaceChecker(const machine::Code& code, Findings& findings, GlobalHistories& histories,
                          bool is_alone)
-    : code_(code), log_(code, findings), global_(histories), is_alone_(is_alone) {}
+    : code_(code), log_(code, findings), global_(histories), is_alone_(is_alone), read_log_(code) {}
 
 bool RaceChecker::watches_memory() const {
     return std::ranges::any_of(
@@ -69,6 +70,10 @@ void RaceChecker::on_block_start(machine::BlockId block) {
 void RaceChecker::on_sync(const machine::Sync& sync) {
     Seat& seat = seats_[sync.block.seat];
     seat.order.on_sync(sync);
+    if (sync.kind == machine::Sync::Kind::Fence) {
+        flags_.note_fence(static_cast<std::uint32_t>(sync.block.number), sync.warp, sync.members,
+                          sync.scope, seat.order);
+    }
     if (sync.kind == machine::Sync::Kind::BlockBarrier) forget_shared(seat);
     if (sync.kind == machine::Sync::Kind::CopyCommit) seat.copies.commit(sync);
     if (sync.kind != machine::Sync::Kind::CopyWait) return;
@@ -104,7 +109,7 @@ void RaceChecker::make_notes(const machine::Access& access, Clock at, Add add) c
     const auto operation =
         static_cast<std::uint32_t>(access.operation - code_.memory_operations.data());
     const bool each_lane_counts =
-        access.operation->kind == machine::AccessKind::Store ||
+        read_log_.wants(access) || access.operation->kind == machine::AccessKind::Store ||
         (access.operation->kind == machine::AccessKind::Atomic && access.operation->observes());
     std::uint64_t last_address = 0;
     access.visit_runs([&](unsigned lane, unsigned lanes) {
@@ -155,8 +160,10 @@ void RaceChecker::check_copies(const machine::Access& access, Seat& seat) {
     const machine::MemoryOperation& operation = *access.operation;
     std::optional<Race> race;
     if (operation.purpose == machine::Purpose::BarrierWait) {
-        for (const unsigned lane : machine::EachLane(access.lanes))
-            seat.copies.note_wait(flags_.latest(flag_of(access, lane)).flag);
+        for (const unsigned lane : machine::EachLane(access.lanes)) {
+            if (machine::barrier_state_at(access, lane).passes_test)
+                seat.copies.note_wait(flags_.latest(flag_of(access, lane)).flag);
+        }
     } else if (access.region->space == ptx::Space::Shared) {
         if (operation.kind != machine::AccessKind::Store)
             race = seat.copies.race_at_target(access, seat.order);
@@ -207,6 +214,7 @@ void RaceChecker::note_shared(const machine::Access& access, Clock at, Seat& sea
             Comparison{code_, log_, seat.order, flags_, pool_, access, address}.add(history, note);
         }
     });
+    log_access(access, at, seat.shared_reads, seat);
 }
 
 void RaceChecker::note_global(const machine::Access& access, Seat& seat) {
@@ -224,12 +232,31 @@ void RaceChecker::note_global(const machine::Access& access, Seat& seat) {
             Comparison{code_, log_, seat.order, flags_, pool_, access, address}.add(history, note);
         }
     });
+    log_access(access, seat.order.now(), global_reads_, seat);
+}
+
+inline void RaceChecker::log_access(const machine::Access& access, Clock at, ReadLog::Reads& reads,
+                                    Seat& seat) {
+    if (read_log_.wants(access)) {
+        make_notes(access, at,
+                   [&](std::uint64_t address, Note read) { read_log_.add(reads, address, read); });
+    } else if (!reads.empty() && access.operation->kind != machine::AccessKind::Load) {
+        make_notes(access, at, [&](std::uint64_t address, Note write) {
+            const Comparison comparison{code_, log_, seat.order, flags_, pool_, access, address};
+            for (const Note& read : read_log_.take(reads, address, write))
+                comparison.recheck(read, write);
+        });
+    }
 }
 
 void RaceChecker::pass_flags(const machine::Access& access, Seat& seat) {
     using machine::Purpose;
     const machine::MemoryOperation& operation = *access.operation;
-    if (operation.releases) seat.order.release(access.warp, access.lanes, operation.scope);
+    const auto block = static_cast<std::uint32_t>(access.block.number);
+    if (operation.releases) {
+        seat.order.release(access.warp, access.lanes, operation.scope);
+        flags_.note_fence(block, access.warp, access.lanes, operation.scope, seat.order);
+    }
     const bool only_arrives =
         operation.purpose == Purpose::BarrierArrival || operation.purpose == Purpose::CopyArrival;
     const bool observes = operation.kind != machine::AccessKind::Store && !only_arrives &&
@@ -242,25 +269,55 @@ void RaceChecker::pass_flags(const machine::Access& access, Seat& seat) {
     if (!releases && !swaps && (!observes || flags_.empty())) return;
     seat.last_swaps.resize(
         std::max<std::size_t>(seat.last_swaps.size(), (access.warp + 1) * machine::kWarpSize));
-    // A library that polls in the old way has seen to its caches in its own way.
-    const bool acquires =
-        operation.acquires || (operation.declared == machine::Strength::Volatile &&
-                               code_.details[operation.instruction].is_library_code);
+    if (only_arrives) end_phases(access, false);
     for (const unsigned lane : machine::EachLane(access.lanes)) {
         const std::uint64_t flag = flag_of(access, lane);
-        const ThreadId thread{static_cast<std::uint32_t>(access.block.number),
-                              access.warp * machine::kWarpSize + lane};
+        const ThreadId thread{block, access.warp * machine::kWarpSize + lane};
         std::uint64_t& last_swap = seat.last_swaps[thread.thread];
-        if (observes) flags_.observe(flag, thread.thread, seat.order);
-        if (observes && acquires) seat.order.acquire(thread.thread, operation.scope);
+        if (observes) observe_flag(access, lane, seat);
         if (releases) flags_.release(flag, thread, last_swap == flag, seat.order);
         if (swaps) last_swap = flag;
     }
+    if (only_arrives) end_phases(access, true);
+}
+
+void RaceChecker::observe_flag(const machine::Access& access, unsigned lane, Seat& seat) {
+    const machine::MemoryOperation& operation = *access.operation;
+    const unsigned thread = access.warp * machine::kWarpSize + lane;
+    machine::BarrierState barrier;
+    if (operation.purpose == machine::Purpose::BarrierWait) {
+        barrier = machine::barrier_state_at(access, lane);
+        if (!barrier.passes_test) return;
+    }
+    if (barrier.has_arrivals) {
+        flags_.observe_ended_phases(flag_of(access, lane), thread, seat.order);
+    } else {
+        flags_.observe(flag_of(access, lane), thread, seat.order);
+    }
+    // A library that polls in the old way has seen to its caches in its own way.
+    if (operation.acquires || (operation.declared == machine::Strength::Volatile &&
+                               code_.details[operation.instruction].is_library_code)) {
+        seat.order.acquire(thread, operation.scope);
+    }
+}
+
+// A phase's first arrival shows that the one before has ended. If a phase ends among the lanes of
+// one arrival, all of them count for it.
+void RaceChecker::end_phases(const machine::Access& arrival, bool has_arrived) {
+    machine::visit_distinct(
+        arrival.delta.data(), arrival.lanes, [&](std::int32_t, machine::LaneMask lanes) {
+            const unsigned lane = machine::first_lane(lanes);
+            const machine::BarrierState before = machine::barrier_state_at(arrival, lane);
+            const bool goes_beyond = machine::lane_count(lanes) * before.count > before.pending;
+            if (has_arrived ? goes_beyond : !before.has_arrivals)
+                flags_.end_phase(flag_of(arrival, lane));
+        });
 }
 
 void RaceChecker::forget_shared(Seat& seat) {
     for (const std::uint32_t sector : seat.used_histories) seat.histories[sector].clear(pool_);
     seat.used_histories.clear();
+    if (!seat.shared_reads.empty()) seat.shared_reads.clear();
     for (SharedArrayState& array : seat.arrays) {
         array.listed_reads.clear();
         array.is_noted = false;

@@ -11,6 +11,7 @@
 #include "simulator/observers/races/history.hpp"
 #include "simulator/observers/races/pending_copies.hpp"
 #include "simulator/observers/races/race_log.hpp"
+#include "simulator/observers/races/read_log.hpp"
 
 namespace warpschool::observers {
 
@@ -43,6 +44,7 @@ private:
         std::vector<SharedArrayState> arrays;
         std::vector<History> histories;
         std::vector<std::uint32_t> used_histories;
+        ReadLog::Reads shared_reads;
     };
 
     void check_shared(const machine::Access& access, Seat& seat);
@@ -52,6 +54,9 @@ private:
     void note_shared(const machine::Access& access, Clock at, Seat& seat);
     void note_global(const machine::Access& access, Seat& seat);
     void pass_flags(const machine::Access& access, Seat& seat);
+    void observe_flag(const machine::Access& access, unsigned lane, Seat& seat);
+    void end_phases(const machine::Access& arrival, bool has_arrived);
+    void log_access(const machine::Access& access, Clock at, ReadLog::Reads& reads, Seat& seat);
     void forget_shared(Seat& seat);
 
     template <class Add>
@@ -65,6 +70,8 @@ private:
     std::deque<Seat> seats_;
     FlagOrder flags_;
     NotePool pool_;
+    ReadLog read_log_;
+    ReadLog::Reads global_reads_;
 };
 
 }  // namespace warpschool::observers

@@ -12,6 +12,7 @@ void RaceLog::report(const Race& race, std::uint64_t count, const BlockOrder& or
                    is_mild(race.hazard) ? trace::Severity::Warning : trace::Severity::Error, rank};
     if (race.hazard == Hazard::Unordered && race.width() == Width::Lanes)
         key = first_among_lanes(race, key, order.last_barrier());
+    has_error_ |= !is_mild(race.hazard);
     findings_.report(key, count,
                      [&](trace::Finding& finding) { describe_race(findings_, race, finding); });
 }

@@ -19,6 +19,9 @@ public:
     /// Reports a race that occurred this many times, in the block that `order` is of.
     void report(const Race& race, std::uint64_t count, const BlockOrder& order);
 
+    /// True once a race that is an error has been reported.
+    bool has_error() const { return has_error_; }
+
 private:
     /// A region's index, with a site or with the time of a barrier.
     using Place = std::pair<unsigned, std::uint32_t>;
@@ -27,6 +30,7 @@ private:
 
     const machine::Code& code_;
     Findings& findings_;
+    bool has_error_ = false;
     std::map<Place, FindingKey> by_site_;
     std::map<Place, FindingKey> by_barrier_;
 };

@@ -54,6 +54,27 @@ MISTAKE(maximum_through_volatile_global_memory, race, error) {
 }
 
 template <bool kFixed>
+__global__ void lowest_between_fences(volatile int* values, int* finished) {
+    const int t = threadIdx.x;
+    values[t] = 100 - t;
+    __threadfence();
+    __syncwarp();
+    for (int gap = 16; gap > 0; gap /= 2) {
+        if (t < gap) {
+            const int other = values[t + gap];         // FAULT
+            if (other < values[t]) values[t] = other;  // FAULT
+        }
+        if (kFixed) __syncwarp();
+    }
+    __threadfence();
+    if (t == 0) atomicAdd(finished, 1);
+}
+// CURE: Put __syncwarp()
+MISTAKE(minimum_through_volatile_memory_in_a_kernel_with_fences, race, error) {
+    lowest_between_fences<kFixed><<<1, 32>>>(counting(32), counting(1));
+}
+
+template <bool kFixed>
 __global__ void rotate_block(int* values) {
     __shared__ int ring[64];
     ring[threadIdx.x] = 0;

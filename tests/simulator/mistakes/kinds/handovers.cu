@@ -1,4 +1,5 @@
 // Data that is handed over by flags, locks, barriers in memory and asynchronous copies.
+#include <cuda_awbarrier_primitives.h>
 #include <cuda_pipeline.h>
 
 #include <cuda/atomic>
@@ -111,6 +112,93 @@ __global__ void add_in_turn(int* row, volatile int* turn) {
 // CURE: call __threadfence(), and only then set the flag
 MISTAKE(no_fence_before_the_flag, race, error) {
     add_in_turn<kFixed><<<4, 64>>>(zeros(64), zeros(1));
+}
+
+template <bool kFixed>
+__global__ void fence_for_the_block(int* row, int* ready, int* out) {
+    if (blockIdx.x == 1) {
+        while (atomicAdd(ready, 0) == 0) {
+        }
+        __threadfence();
+        out[threadIdx.x] = row[threadIdx.x];  // FAULT
+        return;
+    }
+    row[threadIdx.x] = threadIdx.x;  // FAULT
+    if (kFixed) __syncthreads();
+    if (threadIdx.x == 63) __threadfence();
+    __syncthreads();
+    if (threadIdx.x == 0) atomicExch(ready, 1);
+}
+// CURE: call __threadfence(), and only then set the flag
+MISTAKE(one_thread_fences_before_the_others_have_written, race, error) {
+    fence_for_the_block<kFixed><<<2, 64>>>(zeros(64), zeros(1), zeros(64));
+}
+
+template <bool kFixed>
+__global__ void wait_for_all_but_one(int* value, int* finished, int* out) {
+    if (blockIdx.x != 0) {
+        out[blockIdx.x] = *value;  // FAULT
+        __threadfence();
+        atomicAdd(&finished[blockIdx.x == 5 ? 1 : 0], 1);
+        return;
+    }
+    while (atomicAdd(&finished[0], 0) != gridDim.x - 2) {
+    }
+    while (kFixed && atomicAdd(&finished[1], 0) == 0) {
+    }
+    __threadfence();
+    *value = 1;  // FAULT
+}
+MISTAKE(one_of_many_reading_blocks_is_not_waited_for, race, error) {
+    wait_for_all_but_one<kFixed><<<16, 1>>>(zeros(1), zeros(2), zeros(16));
+}
+
+template <bool kFixed>
+__global__ void sync_all_but_one_lane(int* out) {
+    __shared__ int value;
+    if (threadIdx.x == 0) value = 1;
+    __syncthreads();
+    out[threadIdx.x] = value;  // FAULT
+    const unsigned members = kFixed ? ~0u : ~(1u << 7);
+    if ((members >> threadIdx.x) & 1) __syncwarp(members);
+    if (threadIdx.x == 0) value = 2;  // FAULT
+}
+MISTAKE(one_of_many_reading_lanes_is_not_waited_for, race, error) {
+    sync_all_but_one_lane<kFixed><<<1, 32>>>(zeros(32));
+}
+
+template <bool kFixed>
+__global__ void test_once(int* out) {
+    __shared__ int staged;
+    __shared__ __mbarrier_t filled;
+    if (threadIdx.x == 0) __mbarrier_init(&filled, 3);
+    __syncthreads();
+    if (threadIdx.x == 0) staged = out[1];  // FAULT
+    if (threadIdx.x % 32 != 0) return;
+    const __mbarrier_token_t token = __mbarrier_arrive(&filled);
+    if (threadIdx.x != 32) return;
+    while (!__mbarrier_test_wait(&filled, token) && kFixed) {
+    }
+    out[0] = staged;  // FAULT
+}
+MISTAKE(failed_test_of_a_barrier_taken_for_a_wait, race, error) {
+    test_once<kFixed><<<1, 96>>>(zeros(2));
+}
+
+// The second warp ends the first phase, and runs on while the first still waits.
+template <bool kFixed>
+__global__ void read_a_phase_early(int* out) {
+    __shared__ int staged[32];
+    __shared__ Barrier step;
+    start(step, 64);
+    step.arrive_and_wait();
+    if (threadIdx.x >= 32) staged[threadIdx.x - 32] = threadIdx.x;            // FAULT
+    if (!kFixed && threadIdx.x < 32) out[threadIdx.x] = staged[threadIdx.x];  // FAULT
+    step.arrive_and_wait();
+    if (kFixed && threadIdx.x < 32) out[threadIdx.x] = staged[threadIdx.x];
+}
+MISTAKE(wait_does_not_cover_the_next_phase, race, error) {
+    read_a_phase_early<kFixed><<<1, 64>>>(zeros(32));
 }
 
 // What one warp has acquired from another block, a barrier in memory passes on to the next.

@@ -208,3 +208,43 @@ MISTAKE(memory_reused_after_a_free, uninitialised, error) {
     double_each<<<1, 32>>>(again);
     again.read();
 }
+
+struct Cell {
+    unsigned char count : 3, kind : 2, is_alive : 1;
+};
+
+template <bool kFixed>
+__global__ void start_cells(Cell* cells) {
+    Cell& cell = cells[threadIdx.x];
+    cell.count = threadIdx.x % 8;  // FAULT
+    cell.is_alive = threadIdx.x % 2;
+    if (kFixed) cell.kind = threadIdx.x % 4;
+}
+
+__global__ void age_cells(Cell* cells, int* old) {
+    Cell& cell = cells[threadIdx.x];
+    ++cell.count;
+    cell.is_alive ^= 1;
+    if (cell.count > 4 && cell.is_alive) atomicAdd(old, cell.count);
+}
+
+__global__ void count_kind(const Cell* cells, int* found) {
+    if (cells[threadIdx.x].kind == 2) atomicAdd(found, 1);
+}
+
+MISTAKE(one_bit_field_of_a_byte_is_never_set, uninitialised, error) {
+    DeviceArray<Cell> cells(32), copies(32);
+    start_cells<kFixed><<<1, 32>>>(cells);
+    CHECK(cudaMemcpy(copies, cells, cells.bytes(), cudaMemcpyDeviceToDevice));
+    count_kind<<<1, 32>>>(copies, counting(1));
+}
+
+INNOCENT(bit_fields_beside_unset_ones) {
+    DeviceArray<Cell> cells(32);
+    start_cells<false><<<1, 32>>>(cells);
+    for (int round = 0; round < 2; ++round) age_cells<<<1, 32>>>(cells, counting(1));
+    const std::vector<Cell> aged = cells.read();
+    for (unsigned i = 0; i < 32; ++i) {
+        if (aged[i].count != (i + 2) % 8 || aged[i].is_alive != i % 2) std::abort();
+    }
+}
