@@ -173,16 +173,17 @@ __global__ void test_once(int* out) {
     __shared__ __mbarrier_t filled;
     if (threadIdx.x == 0) __mbarrier_init(&filled, 3);
     __syncthreads();
-    if (threadIdx.x == 0) staged = out[1];  // FAULT
+    if (threadIdx.x == 32) staged = out[1];  // FAULT
     if (threadIdx.x % 32 != 0) return;
     const __mbarrier_token_t token = __mbarrier_arrive(&filled);
-    if (threadIdx.x != 32) return;
+    if (threadIdx.x != 0) return;
+    if (kFixed) __mbarrier_arrive(&filled);  // The third arrival, without which the test fails.
     while (!__mbarrier_test_wait(&filled, token) && kFixed) {
     }
     out[0] = staged;  // FAULT
 }
 MISTAKE(failed_test_of_a_barrier_taken_for_a_wait, race, error) {
-    test_once<kFixed><<<1, 96>>>(zeros(2));
+    test_once<kFixed><<<1, 64>>>(zeros(2));
 }
 
 // The second warp ends the first phase, and runs on while the first still waits.
