@@ -10,6 +10,7 @@
 
 #include "judge/judge.hpp"
 #include "support/error.hpp"
+#include "toolchain/nvcc_options.hpp"
 
 namespace warpschool::cli {
 
@@ -32,7 +33,8 @@ struct Arguments {
     std::vector<std::string> defines;
     std::vector<std::string> include_folders;
     std::vector<std::string> libraries;
-    std::vector<std::string> passed_on;  ///< What follows "--".
+    std::vector<toolchain::NvccOption> nvcc_options;  ///< Those other than -D, -I and -l.
+    std::vector<std::string> passed_on;               ///< What follows "--".
     /// What was given for each of the command's own options, by name.
     std::map<std::string, std::vector<std::string>> own;
 

@@ -136,7 +136,10 @@ private:
     void add_compiler_options() {
         repeatable("-D", "NAME[=VALUE]", "Define a macro", arguments_.defines);
         repeatable("-I", "DIR", "Search a folder for headers", arguments_.include_folders);
-        repeatable("-l", "NAME", "Link a library", arguments_.libraries);
+        repeatable("-l", "NAME",
+                   "Link a library. nvcc's other options are taken\ntoo, such as -arch=sm_90 or "
+                   "-Xcompiler -fopenmp",
+                   arguments_.libraries);
     }
 
     static CLI::callback_t collect(std::vector<std::string>& list) {
@@ -181,11 +184,38 @@ void declare_command(CLI::App& app, const Subcommand& command, Arguments& argume
     table.add_course();
 }
 
+/// Where the command's name is; past the end if there is none.
+std::size_t place_of_command(const std::vector<std::string>& words) {
+    std::size_t at = 0;
+    while (at < words.size() && words[at].starts_with('-')) at += words[at] == "--course" ? 2 : 1;
+    return at;
+}
+
+/// Takes nvcc's options out of the words of a command that compiles. CLI11 cannot read them: they
+/// are long, but have one dash.
+std::vector<toolchain::NvccOption> take_nvcc_options(std::vector<std::string>& words,
+                                                     const std::vector<Subcommand>& commands) {
+    std::size_t at = place_of_command(words);
+    const bool compiles =
+        at < words.size() && std::ranges::any_of(commands, [&](const Subcommand& command) {
+            return command.name == words[at] &&
+                   std::ranges::count(command.options, Option::Compiler) != 0;
+        });
+    std::vector<toolchain::NvccOption> options;
+    while (compiles && at < words.size()) {
+        const std::size_t taken =
+            toolchain::take_nvcc_option(std::span(words).subspan(at), options);
+        const auto first = words.begin() + static_cast<std::ptrdiff_t>(at);
+        words.erase(first, first + static_cast<std::ptrdiff_t>(taken));
+        if (taken == 0) ++at;
+    }
+    return options;
+}
+
 /// CLI11 would only say that the word was not expected.
 void reject_unknown_command(const std::vector<std::string>& words,
                             const std::vector<Subcommand>& commands) {
-    std::size_t at = 0;
-    while (at < words.size() && words[at].starts_with('-')) at += words[at] == "--course" ? 2 : 1;
+    const std::size_t at = place_of_command(words);
     std::vector<std::string> names;
     names.reserve(commands.size());
     for (const Subcommand& command : commands) names.emplace_back(command.name);
@@ -225,6 +255,7 @@ std::optional<Invocation> parse_command_line(std::vector<std::string> words,
         words.emplace_back("--help");
     }
     reject_unknown_command(words, commands);
+    arguments.nvcc_options = take_nvcc_options(words, commands);
 
     CLI::App app(kAbout, "warpschool");
     app.footer(kFooter)->require_subcommand(0, 1);

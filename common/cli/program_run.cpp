@@ -12,15 +12,25 @@
 #include "report/pictures/streams.hpp"
 #include "report/run_view.hpp"
 #include "support/files.hpp"
+#include "toolchain/compilation.hpp"
 #include "toolchain/gpu.hpp"
+#include "toolchain/missing_options.hpp"
 
 namespace warpschool::cli {
 namespace {
 
+void take_aim(ProgramRequest& request, const toolchain::Aim& aim) {
+    remark(aim.remark);
+    request.build.architecture = aim.architecture.number;
+    request.build.architecture_suffix = aim.architecture.suffix;
+    request.simulator.profile = aim.profile;
+}
+
 /// Sets the build's target. @return The name of the device.
 std::string aim_at_device(ProgramRequest& request, const toolchain::Toolkit& toolkit) {
     if (!request.on_gpu) {
-        request.build.architecture = toolchain::architecture_for(request.simulator.profile);
+        take_aim(request, toolchain::aim_at_simulator(request.architectures,
+                                                      request.simulator.profile, toolkit.major));
         return request.simulator.profile;
     }
     const toolchain::GpuSearch& search = toolchain::find_gpu();
@@ -30,13 +40,15 @@ std::string aim_at_device(ProgramRequest& request, const toolchain::Toolkit& too
                              ". Without --device gpu, the simulator runs it.");
     }
     request.build.target = toolchain::Target::Gpu;
-    request.build.architecture = search.gpu->architecture;
+    take_aim(request,
+             toolchain::aim_at_gpu(request.architectures, search.gpu->architecture, toolkit.major));
     return search.gpu->name;
 }
 
 void add_outcome(report::RunReport& result, const support::Outcome& outcome) {
     if (outcome.ending == support::Ending::Exited) result.exit_status = outcome.code;
     if (!outcome.succeeded()) result.failure = outcome.describe();
+    result.interrupted = outcome.was_interrupted();
 }
 
 void add_trace(report::RunReport& result, trace::Trace trace, const toolchain::Built& built) {
@@ -74,13 +86,29 @@ toolchain::Built build_program(const toolchain::Toolchain& tools, ProgramRequest
     return built;
 }
 
+/// Lets the program find the shared libraries that it was linked with.
+void add_library_path(support::Command& command, const toolchain::CudaBuild& build) {
+    std::vector<std::filesystem::path> folders = build.library_folders;
+    for (const std::filesystem::path& object : toolchain::absolute_paths(build.objects)) {
+        if (object.extension() == ".so") folders.push_back(object.parent_path());
+    }
+    std::ranges::reverse(folders);
+    for (const std::filesystem::path& folder : toolchain::absolute_paths(folders)) {
+        // The toolkit's stubs are only for linking, and would hide a real driver.
+        if (folder.filename() != "stubs")
+            toolchain::prepend_to_path(command, "LD_LIBRARY_PATH", folder.string());
+    }
+}
+
 /// Runs it once, with our standard streams.
 void run_once(report::RunReport& result, const toolchain::Toolchain& tools,
               const toolchain::Built& built, const ProgramRequest& request) {
     support::Command command{.arguments = request.arguments,
                              .inherit_input = true,
                              .out = support::Output::Inherit,
-                             .err = support::Output::Inherit};
+                             .err = support::Output::Inherit,
+                             .takes_interrupts = true};
+    add_library_path(command, request.build);
     command.arguments.insert(command.arguments.begin(), built.file.string());
     if (request.on_gpu) return add_outcome(result, tools.runner().run(command));
     toolchain::Simulation run = tools.simulate(command, request.simulator);
@@ -107,20 +135,22 @@ report::RunReport build_and_run(const toolchain::Toolchain& tools, ProgramReques
     result.device = aim_at_device(request, tools.toolkit());
     const toolchain::Built built = build_program(tools, request);
     result.compiled = built.succeeded;
-    result.diagnostics = built.diagnostics;
-    print_error(report::render_diagnostics(built.diagnostics));
+    result.diagnostics =
+        built.diagnostics + (built.succeeded ? toolchain::ignored_pragma_warnings(request.build)
+                                             : toolchain::missing_library_hints(built.diagnostics));
+    print_error(report::render_diagnostics(result.diagnostics));
     if (built.succeeded) run_once(result, tools, built, request);
     return result;
 }
 
 report::RunReport run_built(const toolchain::Toolchain& tools, const std::filesystem::path& program,
-                            const ProgramRequest& request) {
+                            ProgramRequest request) {
     toolchain::Built built;
     built.file = program;
     report::RunReport result;
-    result.simulated = true;
+    result.simulated = !request.on_gpu;
     result.compiled = true;
-    result.device = request.simulator.profile;
+    result.device = aim_at_device(request, tools.toolkit());
     run_once(result, tools, built, request);
     return result;
 }

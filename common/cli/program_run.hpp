@@ -17,6 +17,7 @@ struct ProgramRequest {
     std::vector<std::string> arguments;
     bool on_gpu = false;
     toolchain::SimulatorOptions simulator;
+    std::vector<toolchain::Architecture> architectures{};  ///< Those that the user named.
 };
 
 /// What the command line asks for, with nothing to build yet.
@@ -26,9 +27,9 @@ ProgramRequest request_of(const Arguments& arguments);
 /// its launches without optimisation, to find the faults that the optimiser erased.
 report::RunReport build_and_run(const toolchain::Toolchain& tools, ProgramRequest request);
 
-/// Runs a program that somebody else built, on the simulator.
+/// Runs a program that somebody else built.
 report::RunReport run_built(const toolchain::Toolchain& tools, const std::filesystem::path& program,
-                            const ProgramRequest& request);
+                            ProgramRequest request);
 
 /// Refuses now a --report or --html that would fail after the run.
 void require_places_for_reports(const Arguments& arguments);

@@ -92,6 +92,7 @@ struct RunReport {
     std::vector<Picture> pictures{};   ///< Of the findings that have one, in their order.
     std::optional<Picture> streams{};  ///< The order of all its copies and kernels.
     std::size_t library_calls = 0;     ///< Those that did work on the device.
+    bool interrupted = false;  ///< Ctrl-C ended it, so all of this is only what came before.
 };
 
 /// One row of `warpschool list`. Paths are from the course's root.

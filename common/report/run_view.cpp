@@ -239,9 +239,10 @@ std::string render_ending(const RunReport& report, const Style& style) {
         [](const trace::Finding& each) { return each.severity == trace::Severity::Error; }));
     const std::size_t warnings = report.findings.size() - errors;
     text += fmt::format(
-        "{}{} on the simulator{}: {}{}.", count_of(report.launches.size(), "launch", "launches"),
+        "{}{} on the simulator{}{}: {}{}.", count_of(report.launches.size(), "launch", "launches"),
         report.library_calls == 0 ? "" : " and " + count_of(report.library_calls, "library call"),
         report.device.empty() ? "" : " (" + harmless(report.device) + ")",
+        report.interrupted ? " so far" : "",
         errors == 0 ? style.paint(Tone::Good, "no errors")
                     : style.paint(Tone::Bad, count_of(errors, "error")),
         warnings == 0 ? "" : ", " + style.paint(Tone::Warning, count_of(warnings, "warning")));

@@ -97,6 +97,30 @@ private:
     std::chrono::steady_clock::time_point looked_ = start_;
 };
 
+/// Hands Ctrl-C to a command, whose group is not the terminal's.
+class InterruptRelay {
+public:
+    explicit InterruptRelay(const ProcessGroup& group) : group_(group.id()) {}
+
+    /// @param number A signal that was caught.
+    /// @return Whether the command has had its chance, and is to be ended.
+    bool pass_on(int number) {
+        using namespace std::chrono_literals;
+        const auto now = std::chrono::steady_clock::now();
+        // One interrupt may come twice, as `timeout` signals both a process and its group.
+        if (passed_at_) return now - *passed_at_ > 250ms;
+        passed_at_ = now;
+        kill(-group_, number);
+        return false;
+    }
+
+    bool has_passed() const { return passed_at_.has_value(); }
+
+private:
+    pid_t group_;
+    std::optional<std::chrono::steady_clock::time_point> passed_at_;
+};
+
 void record_ending(Outcome& outcome, std::optional<int> status) {
     if (!status) {
         outcome.ending = Ending::TimedOut;
@@ -124,6 +148,7 @@ Outcome LocalRunner::run(const Command& command) {
 
     std::optional<int> status;
     Deadline deadline(command, group);
+    InterruptRelay relay(group);
     const auto flooded = [&] {
         return command.stop_at_output_limit && (out.truncated() || err.truncated());
     };
@@ -131,7 +156,13 @@ Outcome LocalRunner::run(const Command& command) {
         std::array<pollfd, 4> events{feed->interest(), out.interest(), err.interest(),
                                      pollfd{group.exit_descriptor(), POLLIN, 0}};
         poll(events.data(), events.size(), kTickMilliseconds);
-        check_cancelled();
+        const int caught = interrupt_signal;
+        const bool is_relayed = caught == SIGINT && command.takes_interrupts;
+        if (cancelled_ || (caught != 0 && !is_relayed)) throw Cancelled();
+        if (is_relayed && relay.pass_on(interrupt_signal.exchange(0))) {
+            status = W_EXITCODE(0, SIGINT);
+            break;
+        }
         if (events[0].revents != 0) feed->pump();
         if (events[1].revents != 0) out.drain();
         if (events[2].revents != 0) err.drain();
@@ -141,6 +172,7 @@ Outcome LocalRunner::run(const Command& command) {
 
     Outcome outcome;
     record_ending(outcome, status);
+    if (relay.has_passed() && outcome.was_interrupted()) interrupt_signal = SIGINT;
     outcome.seconds = std::chrono::duration<double>(Clock::now() - start).count();
     outcome.out = out.finish(outcome);
     outcome.err = err.finish(outcome);

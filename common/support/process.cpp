@@ -28,7 +28,10 @@ std::string signal_name(int number) {
 
 }  // namespace
 
+bool Outcome::was_interrupted() const { return ending == Ending::Signalled && code == SIGINT; }
+
 std::string Outcome::describe() const {
+    if (was_interrupted()) return "was interrupted";
     switch (ending) {
         case Ending::Exited: return fmt::format("exited with status {}", code);
         case Ending::Signalled:

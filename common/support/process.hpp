@@ -49,6 +49,8 @@ struct Command {
     std::size_t output_limit = 1U << 20U;      ///< Bytes kept of each captured stream.
     bool stop_at_output_limit = false;         ///< End it there, instead of dropping the rest.
     std::optional<Confinement> confinement{};  ///< Set if it handles a user's code or archive.
+    /// Ctrl-C goes to it, and cancels nothing unless it dies of that. Another one ends it.
+    bool takes_interrupts = false;
 };
 
 /// Why a process ended.
@@ -71,6 +73,9 @@ struct Outcome {
 
     /// Whether it exited with status 0.
     bool succeeded() const { return ending == Ending::Exited && code == 0; }
+
+    /// Whether it died of Ctrl-C.
+    bool was_interrupted() const;
 
     /// Completes "the program ...", as in "exited with status 1" or "was killed by SIGSEGV (...)".
     std::string describe() const;

@@ -81,6 +81,14 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
     return text;
 }
 
+std::string shell_word(const std::string& word) {
+    const bool is_safe = !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
+        return (letter < 128 && std::isalnum(letter) != 0) ||
+               std::string_view("/._-+").find(static_cast<char>(letter)) != std::string_view::npos;
+    });
+    return is_safe ? word : "'" + replace_all(word, "'", "'\\''") + "'";
+}
+
 std::string lower_case(std::string_view text) {
     std::string lower(text);
     for (char& letter : lower) {

@@ -24,6 +24,9 @@ std::string_view trim(std::string_view text);
 
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 
+/// In quotation marks, if a shell would not take it as one word and as it is.
+std::string shell_word(const std::string& word);
+
 /// With ASCII capitals made small.
 std::string lower_case(std::string_view text);
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace warpschool::toolchain {
@@ -15,7 +16,7 @@ enum class Product { Program, SharedObject };
 /// Where they will run.
 enum class Target { Simulator, Gpu };
 
-/// A build by nvcc: C++17, with extended lambdas, line numbers and the helpers' include folder.
+/// A build by nvcc, with extended lambdas, line numbers and the helpers' include folder.
 struct CudaBuild {
     std::vector<std::filesystem::path> sources;  ///< Several are built with -rdc=true.
     Product product = Product::Program;
@@ -26,7 +27,20 @@ struct CudaBuild {
     std::vector<std::filesystem::path> include_folders{};
     std::vector<std::string> libraries{};  ///< As after -l.
     std::vector<std::string> flags{};      ///< More arguments for nvcc.
+    std::string architecture_suffix{};     ///< "a" for sm_90a.
+    std::string standard{};  ///< Such as "c++14". Empty for C++17, or C++20 if the code needs it.
+    std::string host_optimisation{};  ///< Such as "-O2". Empty for none, which builds soonest.
+    bool all_cuda = false;            ///< Sources named as C or C++ are CUDA too.
+    std::vector<std::filesystem::path> first_headers{};  ///< As after -include.
+    std::vector<std::filesystem::path> library_folders{};
+    std::vector<std::filesystem::path> objects{};  ///< Files for which is_for_linker() holds.
+
+    /// Whether one of `flags` begins so.
+    bool has_flag(std::string_view start) const;
 };
+
+/// Whether a file is named as an object or a library.
+bool is_for_linker(const std::filesystem::path& file);
 
 /// A build of a C++20 code by the compiler that built the tool. The tool's headers, GoogleTest,
 /// fmt and the CUDA headers are on its include path.

@@ -1,16 +1,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 #include "toolchain/compilation.hpp"
+#include "toolchain/fingerprint.hpp"
 #include "toolchain/lookalikes.hpp"
 #include "toolchain/maths_libraries.hpp"
+#include "toolchain/nvcc_options.hpp"
 #include "toolchain/nvcc_output.hpp"
 #include "toolchain/parts.hpp"
+#include "toolchain/second_try.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace warpschool::toolchain {
@@ -20,18 +22,25 @@ namespace fs = std::filesystem;
 
 constexpr const char* kDependencyFile = "dependencies.d";
 
-/// nvcc splits its arguments at commas and hands them to a shell, so only plain ones are safe.
-bool is_plain(std::string_view text) {
-    return std::all_of(text.begin(), text.end(), [](unsigned char letter) {
-        return letter < 128 && (std::isalnum(letter) != 0 ||
-                                std::string_view("/._-+=").find(static_cast<char>(letter)) !=
-                                    std::string_view::npos);
-    });
+// Merging equal code would give two calls one line. Fortified calls of the C library would pass by
+// the simulator's own.
+constexpr const char* kFaithfulHostCode =
+    "-fno-crossjumping,-fno-tree-tail-merge,-fno-ipa-icf,-U_FORTIFY_SOURCE";
+
+bool is_host_only(const CudaBuild& request, const fs::path& source) {
+    const fs::path ending = source.extension();
+    return !request.all_cuda &&
+           (ending == ".cpp" || ending == ".cc" || ending == ".cxx" || ending == ".c");
 }
 
-bool is_host_only(const fs::path& source) {
-    const fs::path ending = source.extension();
-    return ending == ".cpp" || ending == ".cc" || ending == ".cxx" || ending == ".c";
+/// The line that includes a file. That is not a copy, so messages and line tables name the real
+/// one.
+std::string include_line(const fs::path& file) {
+    if (file.native().find_first_of("\"\n") != std::string::npos) {
+        throw support::UsageError("nvcc cannot compile " + file.string() +
+                                  ". Take the quotation mark or line break out of its path.");
+    }
+    return "#include \"" + file.string() + "\"\n";
 }
 
 /// Assembles the call of nvcc for a request.
@@ -40,11 +49,15 @@ public:
     NvccCall(const Toolchain& tools, const CudaBuild& request) : tools_(tools), request_(request) {
         begin(request.product == Product::Program ? "program" : "library.so", request.sources);
         add_code_generation();
+        add_host_optimisation();
         add_defines();
         add_include_folders();
         if (request.sources.size() == 1) add({"-MD", "-MF", kDependencyFile});
         add(request.flags);
         add_sources();
+        add_first_headers();
+        add_objects();
+        add_library_folders();
         add_libraries();
         confine();
     }
@@ -53,12 +66,13 @@ public:
     NvccCall(const Toolchain& tools, const CudaBuild& request, const fs::path& source)
         : tools_(tools), request_(request) {
         begin("unoptimised.ptx", {source});
-        add({"-ptx", fmt::format("-arch=compute_{}", request.architecture), "-Xcicc", "-O0"});
-        if (request.sources.size() > 1) add({"-rdc=true"});
+        add({"-ptx", "-arch=compute_" + architecture(), "-Xcicc", "-O0"});
+        if (needs_device_link()) add({"-rdc=true"});
         add_defines();
         add_include_folders();
         add(request.flags);
         add_sources();
+        add_first_headers();
         confine();
     }
 
@@ -76,24 +90,42 @@ private:
         call_.sources = absolute_paths(sources);
         call_.include_folders = absolute_paths(request_.include_folders);
         call_.include_folders.push_back(tools_.installation().helpers());
-        add({tools_.toolkit().nvcc.string(), "-o", product, "-std=c++17", "--extended-lambda",
-             "-lineinfo", "-Wno-deprecated-gpu-targets"});
+        add({tools_.toolkit().nvcc.string(), "-o", product,
+             "-std=" + (request_.standard.empty() ? "c++17" : request_.standard),
+             "--extended-lambda", "-Wno-deprecated-gpu-targets"});
+        if (!request_.has_flag("-G")) add({"-lineinfo"});  // -G has lines, and warns of both.
+    }
+
+    std::string architecture() const {
+        return std::to_string(request_.architecture) + request_.architecture_suffix;
+    }
+
+    bool needs_device_link() const {
+        return !request_.has_flag("-rdc") && request_.sources.size() + request_.objects.size() > 1;
     }
 
     void add_code_generation() {
         // The PTX is for the simulator. Assembling it too refuses what a GPU could not run.
         add({"-Xptxas", "-v", "-gencode",
-             fmt::format("arch=compute_{0},code=[sm_{0},compute_{0}]", request_.architecture)});
+             fmt::format("arch=compute_{0},code=[sm_{0},compute_{0}]", architecture())});
         if (request_.target == Target::Simulator) {
             add({"-Xfatbin", "-compress=false", "-Xcompiler", "-g1,-fno-optimize-sibling-calls"});
         }
         if (request_.unoptimised) add({"-Xcicc", "-O0"});
         if (request_.product == Product::SharedObject) add({"-shared", "-Xcompiler", "-fPIC"});
-        const bool asks_for_rdc =
-            std::any_of(request_.flags.begin(), request_.flags.end(),
-                        [](const std::string& flag) { return flag.starts_with("-rdc"); });
         // A device link that has nothing to join would still cost a quarter of the build.
-        if (!asks_for_rdc) add({request_.sources.size() > 1 ? "-rdc=true" : "-nodlink"});
+        if (!request_.has_flag("-rdc")) add({needs_device_link() ? "-rdc=true" : "-nodlink"});
+    }
+
+    void add_host_optimisation() {
+        if (request_.host_optimisation.empty()) return;
+        add({"-Xcompiler", request_.host_optimisation});
+        // Another host compiler may not know GCC's options.
+        const bool is_clang = std::ranges::any_of(request_.flags, [](const std::string& flag) {
+            return flag.starts_with("-ccbin") && flag.find("clang") != std::string::npos;
+        });
+        if (request_.target == Target::Simulator && !is_clang)
+            add({"-Xcompiler", kFaithfulHostCode});
     }
 
     void add_defines() {
@@ -132,21 +164,62 @@ private:
     void add_sources() {
         for (const fs::path& source : call_.sources) {
             const std::string ending = source.extension().string();
-            const bool host_only = is_host_only(source);
+            const bool host_only = is_host_only(request_, source);
             if (is_plain(source.native()) && (host_only || ending == ".cu")) {
                 add({source.string()});
                 continue;
             }
-            if (source.native().find_first_of("\"\n") != std::string::npos) {
-                throw support::UsageError(
-                    "nvcc cannot compile " + source.string() +
-                    ". Take the quotation mark or line break out of its path.");
-            }
-            // Included rather than copied, so that messages and line tables name the real file.
             const std::string wrapper = fmt::format("{}{}{}", kWrapperPrefix, call_.files.size(),
                                                     host_only ? ending : ".cu");
-            call_.files[wrapper] = "#include \"" + source.string() + "\"\n";
+            call_.files[wrapper] = include_line(source);
             add({wrapper});
+        }
+    }
+
+    void add_first_headers() {
+        std::vector<fs::path> folders = call_.include_folders;
+        folders.insert(folders.begin(), ".");
+        std::string lines;
+        for (const fs::path& header : request_.first_headers) {
+            const auto folder = std::ranges::find_if(
+                folders, [&](const fs::path& each) { return fs::is_regular_file(each / header); });
+            if (folder == folders.end()) {
+                lines += include_line(header);
+                continue;
+            }
+            // As a source, a change in it makes the build stale.
+            lines += include_line(call_.sources.emplace_back(fs::absolute(*folder / header)));
+        }
+        if (lines.empty()) return;
+        call_.files["command_line_headers.h"] = lines;
+        add({"-include", "command_line_headers.h"});
+    }
+
+    /// Links give plain names to what the linker reads.
+    void add_objects() {
+        for (const fs::path& object : absolute_paths(request_.objects)) {
+            // A program asks for a shared library by the name that it was linked with.
+            const bool keeps_name =
+                object.extension() == ".so" && is_plain(object.filename().native());
+            const std::string link = keeps_name ? object.filename().string()
+                                                : fmt::format("object_{}{}", call_.links.size(),
+                                                              object.extension().string());
+            call_.links[link] = object;
+            call_.identity += stamp_of(object);
+            add({link});
+        }
+    }
+
+    void add_library_folders() {
+        for (const fs::path& folder : absolute_paths(request_.library_folders)) {
+            if (!fs::is_directory(folder)) continue;
+            const std::string link = fmt::format("folder_{}", call_.links.size());
+            call_.links[link] = folder;
+            add({"-L" + link});
+            for (const std::string& library : request_.libraries) {
+                for (const char* ending : {".a", ".so"})
+                    call_.identity += stamp_of(folder / ("lib" + library + ending));
+            }
         }
     }
 
@@ -243,16 +316,36 @@ void require_part_for(const CudaBuild& request, const Installation& installation
     if (request.target == Target::Simulator) require_part(installation, kLibrariesPart);
 }
 
+/// Compiles what `call_for` makes of a request, and again for as long as an amendment may help.
+template <class CallFor>
+Built compile_amending(const Toolchain& tools, CudaBuild request, CallFor call_for) {
+    while (true) {
+        Built built = compile(tools, call_for(request).compilation());
+        if (built.succeeded || !amend_for_second_try(request, built.diagnostics)) return built;
+    }
+}
+
 }  // namespace
+
+bool CudaBuild::has_flag(std::string_view start) const {
+    return std::ranges::any_of(flags,
+                               [&](const std::string& flag) { return flag.starts_with(start); });
+}
+
+bool is_for_linker(const fs::path& file) {
+    const fs::path ending = file.extension();
+    return ending == ".o" || ending == ".a" || ending == ".so";
+}
 
 Built Toolchain::build(const CudaBuild& request) const {
     if (request.sources.empty()) throw support::UsageError("there is no source file to build.");
     if (needs_libraries_part(request.libraries)) require_part_for(request, installation_);
-    Built built = compile(*this, NvccCall(*this, request).compilation());
+    const auto call_for = [this](const CudaBuild& amended) { return NvccCall(*this, amended); };
+    Built built = compile_amending(*this, request, call_for);
     if (!built.succeeded && misses_library_header(built.diagnostics) &&
         can_install_part(installation_, kLibrariesPart)) {
         require_part(installation_, kLibrariesPart);
-        built = compile(*this, NvccCall(*this, request).compilation());
+        built = compile_amending(*this, request, call_for);
     }
     NvccOutput output = parse_nvcc_output(built.diagnostics);
     built.diagnostics = std::move(output.diagnostics);
@@ -272,8 +365,10 @@ Built Toolchain::build(const CudaBuild& request) const {
 std::vector<fs::path> Toolchain::build_for_replay(const CudaBuild& request) const {
     std::vector<fs::path> files;
     for (const fs::path& source : request.sources) {
-        if (is_host_only(source)) continue;
-        const Built built = compile(*this, NvccCall(*this, request, source).compilation());
+        if (is_host_only(request, source)) continue;
+        const Built built = compile_amending(*this, request, [&](const CudaBuild& amended) {
+            return NvccCall(*this, amended, source);
+        });
         if (!built.succeeded) return {};
         files.push_back(built.file);
     }

@@ -60,6 +60,7 @@ public:
         std::error_code unresolved;
         const fs::path folder = fs::canonical(file.parent_path(), unresolved);
         if (!seen_.insert((folder / file.filename()).string()).second) return;
+        files_.push_back(file);
         stamps_.add(stamp_of(file));
         std::string text = support::read_file(file);
         content_.add(file.string()).add(text);
@@ -68,7 +69,7 @@ public:
             follow(operand, folder);
     }
 
-    Fingerprint result() const { return {content_.digest(), stamps_.digest()}; }
+    Fingerprint result() const { return {content_.digest(), stamps_.digest(), files_}; }
 
 private:
     void follow(const std::string& operand, const fs::path& own_folder) {
@@ -93,6 +94,7 @@ private:
     const std::vector<fs::path>& folders_;
     const std::vector<std::string>& only_within_;
     std::set<std::string> seen_;
+    std::vector<fs::path> files_;
     support::Hasher content_;
     support::Hasher stamps_;
 };

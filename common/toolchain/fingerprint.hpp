@@ -15,6 +15,7 @@ std::string stamp_of(const std::filesystem::path& file);
 struct Fingerprint {
     std::string content;  ///< Of paths and bytes. Unique each time if a macro names a header.
     std::string stamps;   ///< Differs after any save, even one that restores the old bytes.
+    std::vector<std::filesystem::path> files{};  ///< The sources and those headers.
 };
 
 /// Follows every `#include` and `__has_include`, whatever conditions stand round it, through the

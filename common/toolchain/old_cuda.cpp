@@ -17,7 +17,7 @@ constexpr std::string_view kNoArchitecture = "gpu architecture %|Value % is not 
 
 struct Outdated {
     std::string_view symptom;
-    std::string_view names;  ///< With spaces between them.
+    std::string_view names;  ///< With spaces between them. `?` is a type's letter: S, D, C or Z.
     std::string_view replacement;
 };
 
@@ -78,6 +78,31 @@ constexpr Outdated kOutdated[] = {
      "Since CUDA 13, `cudaMemPrefetchAsync` and `cudaMemAdvise` take a `cudaMemLocation`, such as "
      "`{cudaMemLocationTypeDevice, device}`, and the prefetch then takes flags of 0."},
 
+    {"identifier % is undefined in device code|calling a __host__ function(%) from",
+     "cudaDeviceSynchronize",
+     "Since CUDA 12, a kernel cannot wait for the kernels that it launches. Move what follows "
+     "`cudaDeviceSynchronize` into a kernel of its own, and launch that into "
+     "`cudaStreamTailLaunch`."},
+
+    {kNoName,
+     "cusparse?csrmv cusparse?csrmv_mp cusparseCsrmvEx cusparse?hybmv cusparse?csr2hyb "
+     "cusparseHybMat_t",
+     "cuSPARSE removed `csrmv` and the HYB format. Describe the matrix with `cusparseCreateCsr` "
+     "and the vectors with `cusparseCreateDnVec`, and call `cusparseSpMV`."},
+    {kNoName, "cusparse?csrmm cusparse?csrmm2 cusparse?gemmi",
+     "cuSPARSE removed `csrmm` and `gemmi`. Describe the matrices with `cusparseCreateCsr` and "
+     "`cusparseCreateDnMat`, and call `cusparseSpMM`."},
+    {kNoName, "cusparse?dense2csr cusparse?dense2csc cusparse?csr2dense cusparse?csc2dense",
+     "cuSPARSE removed `dense2csr`, `csr2dense` and their like. Call "
+     "`cusparseDenseToSparse_convert` or `cusparseSparseToDense`."},
+    {kNoName, "cusparse?csrgemm cusparse?csrgemm2 cusparseXcsrgemmNnz cusparseXcsrgemm2Nnz",
+     "cuSPARSE removed `csrgemm`. Call `cusparseSpGEMM_compute`."},
+    {kNoName,
+     "cusparse?csrsv_solve cusparse?csrsv2_solve cusparse?csrsm_solve cusparse?csrsm2_solve "
+     "cusparseSolveAnalysisInfo_t csrsv2Info_t csrsm2Info_t",
+     "cuSPARSE removed `csrsv` and `csrsm`. Call `cusparseSpSV_solve` or `cusparseSpSM_solve`."},
+    {kNoName, "cusparse?csr2csc", "cuSPARSE removed `csr2csc`. Call `cusparseCsr2cscEx2`."},
+
     {kNoField, "clockRate",
      "For `clockRate`, ask `cudaDeviceGetAttribute` for `cudaDevAttrClockRate`."},
     {kNoField, "memoryClockRate",
@@ -131,8 +156,19 @@ bool has_phrase(const std::string& text, const std::string& phrase) {
     return false;
 }
 
+std::vector<std::string> names_of(const Outdated& outdated) {
+    std::vector<std::string> names;
+    for (const std::string& pattern : support::split(outdated.names, ' ')) {
+        for (const std::string_view type : {"S", "D", "C", "Z"}) {
+            names.push_back(support::replace_all(pattern, "?", type));
+            if (names.back() == pattern) break;
+        }
+    }
+    return names;
+}
+
 bool is_about(const std::string& complaint, const Outdated& outdated) {
-    for (const std::string& name : support::split(outdated.names, ' ')) {
+    for (const std::string& name : names_of(outdated)) {
         if (complaint.find(name) == std::string::npos) {
             continue;
         }

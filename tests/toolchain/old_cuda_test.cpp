@@ -105,6 +105,13 @@ TEST(OldCuda, WhatTheHintsRecommendCompiles) {
     EXPECT_EQ(built.diagnostics, "");
 }
 
+TEST(OldCuda, WaitingInAKernelAndOldSparseRoutinesGetAHint) {
+    EXPECT_THAT(hints_for("__global__ void wait() { cudaDeviceSynchronize(); }"),
+                ElementsAre(HasSubstr("cudaStreamTailLaunch")));
+    EXPECT_THAT(hints_for("int main() { cusparseSdense2csr(); cusparseDcsrmv(); }"),
+                ElementsAre(HasSubstr("cusparseDenseToSparse"), HasSubstr("cusparseSpMV")));
+}
+
 TEST(OldCuda, AnOldLibraryGetsAHint) {
     EXPECT_THAT(
         hints_after({.sources = {harness::source_file("int main() {}")}, .libraries = {"cutil"}}),

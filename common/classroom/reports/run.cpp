@@ -7,15 +7,6 @@
 #include "support/text.hpp"
 
 namespace warpschool::classroom {
-namespace {
-
-std::string shell_word(const std::string& word) {
-    const std::string flat = support::replace_all(word, "/", "_");
-    return plain_file_name(flat) == flat ? word
-                                         : "'" + support::replace_all(word, "'", "'\\''") + "'";
-}
-
-}  // namespace
 
 std::string Run::title() const {
     if (!settings.title.empty()) return settings.title;
@@ -28,8 +19,8 @@ std::string Run::title() const {
 
 std::string check_command(const AnswerGrade& answer, const std::string& file) {
     if (answer.copy.empty()) return "";
-    return fmt::format("warpschool check {} --file {} {}", shell_word(answer.exercise),
-                       shell_word(file), answer.judged_with);
+    return fmt::format("warpschool check {} --file {} {}", support::shell_word(answer.exercise),
+                       support::shell_word(file), answer.judged_with);
 }
 
 std::string feedback_path(const std::string& id) {
