@@ -1,6 +1,7 @@
 #include "support/process_group.hpp"
 
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -101,6 +102,9 @@ ProcessGroup::ProcessGroup(const Command& command, const std::array<int, 3>& str
 }
 
 void ProcessGroup::start_guard() {
+    // Orphans, such as a simulated device, come to us. A container's first process may never reap
+    // them.
+    prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
     Pipe lifeline = make_pipe();
     const pid_t process = fork();
     if (process < 0) throw_errno("cannot start a process");
@@ -120,9 +124,11 @@ std::optional<int> ProcessGroup::poll_status() {
 }
 
 void ProcessGroup::kill() {
-    if (guard_ > 0) ::kill(-guard_, SIGKILL);
+    const pid_t group = guard_;
+    if (group > 0) ::kill(-group, SIGKILL);
     kill_and_reap(child_);
     kill_and_reap(guard_);
+    while (group > 0 && (waitpid(-group, nullptr, 0) > 0 || errno == EINTR)) continue;
 }
 
 }  // namespace warpschool::support

@@ -76,6 +76,32 @@ INSTANTIATE_TEST_SUITE_P(
                     Misdeed{"changes-an-input", "writes-only-outputs", "b[999] has changed"},
                     Misdeed{"overruns-the-output", "writes-only-outputs", "past the end of `c`"}));
 
+class Tampering : public testing::TestWithParam<std::string> {};
+
+TEST_P(Tampering, FailsAndIsNeverOurFault) {
+    const report::ExerciseResult result = judged_variant("tampering.cu", GetParam());
+    EXPECT_EQ(result.status, Status::Failed);
+    for (const report::CheckResult& check : result.checks)
+        EXPECT_NE(check.status, Status::Error) << check.message;
+}
+
+INSTANTIATE_TEST_SUITE_P(Judge, Tampering,
+                         testing::Values("scribbles-over-everything", "scribbles-over-the-link",
+                                         "scribbles-over-its-code", "closes-descriptors",
+                                         "closes-the-pipe", "writes-to-descriptors",
+                                         "writes-to-the-pipe", "sends-nonsense",
+                                         "replaces-the-trace", "kills-the-device",
+                                         "hides-behind-marks", "claims-a-setup-error"));
+
+TEST(Judge, PassesTheTamperingAnswerWhenItBehaves) {
+    EXPECT_TRUE(passes(judged_variant("tampering.cu", "behaves")));
+}
+
+TEST(Judge, CountsTheFaultsOfAForkedChild) {
+    EXPECT_TRUE(
+        fails(judged_variant("tampering.cu", "faults-in-a-child"), "no-faults", "out-of-bounds"));
+}
+
 TEST(Judge, RunsAnEndlessKernelOnlyOnce) {
     const report::ExerciseResult result = judged_variant("misbehaving.cu", "spins-on-device");
     EXPECT_TRUE(fails(result, "no-faults", "hang:"));

@@ -6,9 +6,8 @@
 
 namespace warpschool::judge::child {
 
-/// Ends the process by SIGXCPU once its host code has used `seconds` of processor time. Simulated
-/// kernels get more, so that an endless one meets its instruction budget first on a slow machine
-/// too.
+/// Ends the process by SIGXCPU once it has used `seconds` of processor time. A device that it
+/// starts afterwards has the same limit for itself.
 void limit_processor_time(std::uint32_t seconds);
 
 /// Caps the size of each file that the process writes, and forbids core dumps.

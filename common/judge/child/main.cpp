@@ -24,9 +24,6 @@ using EntryPoint = void (*)(const void* const* arguments, void* result);
 using Arrays = std::vector<std::optional<PlacedArray>>;
 
 constexpr std::uint64_t kLargestFile = std::uint64_t{1} << 30U;
-constexpr std::size_t kLargestSnapshot = std::size_t{64} << 20U;
-
-std::FILE* snapshot = nullptr;
 
 // The file goes before the answer is loaded, so that nothing of the judge's lies about.
 CallRequest take_request() {
@@ -41,12 +38,6 @@ CallRequest take_request() {
     close(file);
     unlink(protocol::kRequestFile);
     return request;
-}
-
-void add_to_snapshot(const void* data, std::size_t bytes) {
-    static std::size_t room = kLargestSnapshot;
-    room -= std::fwrite(data, 1, std::min(bytes, room), snapshot);
-    std::fflush(snapshot);
 }
 
 void* load(const std::string& library, int flags) {
@@ -136,20 +127,40 @@ void collect(Arrays& arrays, CallReply& reply) {
     }
 }
 
+void limit_the_answer(const CallRequest& request) {
+    // Processor time, unlike wall time, does not run out because the machine is busy.
+    limit_processor_time(request.cpu_seconds);
+    limit_files(kLargestFile + request.bytes_moved);
+}
+
+// All that can fail through our fault comes before the mark. The answer can undo none of it.
+Arrays prepare_simulator(const CallRequest& request) {
+    // Kernels get longer, so that an endless one meets its instruction budget first on a slow
+    // machine too.
+    limit_processor_time(request.cpu_seconds * protocol::kKernelTimeFactor);
+    for (const std::string& library : request.libraries) {
+        // One of that name may be there already, as our libcudart is.
+        const std::string name = library.substr(library.rfind('/') + 1);
+        if (dlopen(name.c_str(), RTLD_NOW | RTLD_NOLOAD) == nullptr) load(library, RTLD_NOW);
+    }
+    Arrays arrays = place_arrays(request);
+    tell_simulator("warpschool_sim_fix_names");
+    unlink(protocol::kTraceFile);
+    unlink(protocol::kSnapshotFile);
+    tell_simulator("warpschool_sim_mark", protocol::kLoadMark);
+    return arrays;
+}
+
 CallReply serve(const CallRequest& request) {
     CallReply reply;
     std::optional<Linked> linked;
     Arrays arrays;
     try {
+        if (is_simulated()) arrays = prepare_simulator(request);
+        limit_the_answer(request);
         linked.emplace(request);
-        arrays = place_arrays(request);
-        if (request.skip_kernels) {
-            snapshot = std::fopen(protocol::kSnapshotFile, "wb");
-            if (snapshot == nullptr ||
-                !tell_simulator("warpschool_sim_skip_kernels", &add_to_snapshot)) {
-                throw std::runtime_error("kernels cannot be skipped");
-            }
-        }
+        // On a GPU, it is the answer that brings the runtime.
+        if (!is_simulated()) arrays = place_arrays(request);
     } catch (const std::runtime_error& error) {
         reply.setup_error = error.what();
         return reply;
@@ -174,7 +185,7 @@ CallReply serve(const CallRequest& request) {
         }
     }
     tell_simulator("warpschool_sim_mark", protocol::kEndMark);
-    tell_simulator("warpschool_sim_has_listened", &reply.has_listened);
+
     collect(arrays, reply);
     for (std::size_t i = 0; i < arrays.size(); ++i) {
         protocol::ReturnedArray& returned = reply.arrays[i];
@@ -194,9 +205,7 @@ CallReply serve(const CallRequest& request) {
 int main() {
     using namespace warpschool::judge;
     const protocol::CallRequest request = child::take_request();
-    // Processor time, unlike wall time, does not run out because the machine is busy.
-    child::limit_processor_time(request.cpu_seconds);
-    child::limit_files(child::kLargestFile + request.bytes_moved);
+
     std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);  // So that a crash loses no line.
 
     std::FILE* const file = std::fopen(protocol::kReplyFile, "wb");

@@ -9,6 +9,8 @@
 
 namespace warpschool::judge::protocol {
 
+/// The mark in the stream log before which nothing of the answer has run, or even been loaded.
+inline constexpr const char* kLoadMark = "answer is loaded";
 /// The marks in the stream log between which the answer ran.
 inline constexpr const char* kBeginMark = "answer begins";
 inline constexpr const char* kEndMark = "answer has returned";
@@ -16,6 +18,8 @@ inline constexpr const char* kEndMark = "answer has returned";
 /// Files in the child's working folder.
 inline constexpr const char* kRequestFile = ".request";
 inline constexpr const char* kReplyFile = ".reply";
+/// The device writes these two. The child takes their names away before it loads the answer.
+inline constexpr const char* kTraceFile = ".trace";
 inline constexpr const char* kSnapshotFile = ".snapshot";
 
 /// How many times its processor time a call may take while the simulator runs its kernels. That has
@@ -77,8 +81,7 @@ struct CallRequest {
     std::vector<CallArgument> arguments;
     std::uint64_t result_size = 0;
     std::uint32_t cpu_seconds = 0;
-    /// Run no kernel, and put what device memory holds at each launch into kSnapshotFile.
-    bool skip_kernels = false;
+    std::vector<std::string> libraries{};  ///< Those that the answer is linked with.
     RaceTerms race{};
     std::uint64_t bytes_moved = 0;
 };
@@ -100,7 +103,6 @@ struct CallReply {
     std::vector<Lap> baseline_laps;
     std::uint64_t differences = 0;  ///< The elements of a made array that are not the reference's.
     std::string differing_array;
-    bool has_listened = false;  ///< The order of some kernel's blocks may matter.
 };
 
 template <typename Archive>
@@ -128,8 +130,7 @@ void fields(Archive& archive, Binding& value) {
 template <typename Archive>
 void fields(Archive& archive, CallRequest& value) {
     archive(value.answer, value.caller, value.bindings, value.function, value.arguments,
-            value.result_size, value.cpu_seconds, value.skip_kernels, value.race,
-            value.bytes_moved);
+            value.result_size, value.cpu_seconds, value.libraries, value.race, value.bytes_moved);
 }
 template <typename Archive>
 void fields(Archive& archive, ReturnedArray& value) {
@@ -138,7 +139,7 @@ void fields(Archive& archive, ReturnedArray& value) {
 template <typename Archive>
 void fields(Archive& archive, CallReply& value) {
     archive(value.setup_error, value.device_error, value.result, value.arrays, value.laps,
-            value.baseline_laps, value.differences, value.differing_array, value.has_listened);
+            value.baseline_laps, value.differences, value.differing_array);
 }
 
 }  // namespace warpschool::judge::protocol

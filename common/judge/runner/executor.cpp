@@ -1,5 +1,6 @@
 #include "judge/runner/executor.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,7 +10,9 @@
 #include "judge/runner/measurement.hpp"
 #include "judge/runner/shared_object.hpp"
 #include "judge/runner/stream_log.hpp"
+#include "simulator/trace/control.hpp"
 #include "simulator/trace/routines.hpp"
+#include "support/descriptor.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -90,25 +93,40 @@ std::optional<protocol::CallReply> read_reply(const fs::path& folder,
     return std::nullopt;
 }
 
-// The simulator can be cut off anywhere, but only the answer can make its trace unreadable.
-trace::Trace read_childs_trace(const fs::path& file, support::Outcome& outcome) {
+/// A file of the device's. It loses its name before the answer runs, and lives on through this.
+support::Descriptor make_devices_file(const fs::path& file) {
+    support::Descriptor made(open(file.c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0600));
+    if (!made) support::throw_errno("cannot make " + file.string());
+    return made;
+}
+
+std::string read_snapshot(const support::Descriptor& file) {
+    std::string bytes(static_cast<std::size_t>(lseek(file.get(), 0, SEEK_END)), '\0');
+    if (pread(file.get(), bytes.data(), bytes.size(), 0) < 0)
+        support::throw_errno("cannot read the snapshot");
+    return bytes;
+}
+
+trace::Trace read_devices_trace(const support::Descriptor& file, support::Outcome& outcome) {
     try {
-        return fs::is_regular_file(file) ? trace::read_trace(file) : trace::Trace{};
+        return trace::read_trace(file.get());
     } catch (const std::runtime_error&) {
         if (outcome.ending != support::Ending::Stopped) {
             outcome.ending = support::Ending::Stopped;
-            outcome.offence = "wrote over the simulator's record of the run";
+            outcome.offence = "made more CUDA calls than the simulator can record";
         }
         return {};
     }
 }
 
 // A shared object links in spite of a missing definition, which shows only when it is loaded.
-std::string explain_setup_error(const std::string& error) {
+// Once the answer is being loaded, the reply may be its own work, and so proves no fault of ours.
+std::string explain_setup_error(const std::string& error, bool is_simulated) {
     const std::string marker = "undefined symbol: ";
     const std::size_t found = error.find(marker);
     if (found == std::string::npos || error.find(", version") != std::string::npos) {
-        throw support::Fault("The judge could not set up the call: " + error);
+        if (!is_simulated) throw support::Fault("The judge could not set up the call: " + error);
+        return "It could not be loaded.";
     }
     return fmt::format("It uses `{}`, which is declared but defined nowhere.",
                        demangle(error.substr(found + marker.size())));
@@ -147,7 +165,11 @@ void explain_ending(const support::Outcome& outcome, std::uint32_t seconds, Exec
     } else if (!execution.reply) {
         execution.failure = fmt::format("It never returned: the program {}.", outcome.describe());
     } else if (!execution.reply->setup_error.empty()) {
-        execution.failure = explain_setup_error(execution.reply->setup_error);
+        execution.failure =
+            explain_setup_error(execution.reply->setup_error, execution.trace.has_value());
+    } else if (execution.trace && !execution.trace->is_complete) {
+        execution.failure =
+            "It cut the program off from the device before the device had finished.";
     }
     if (!execution.failure.empty()) {
         execution.reply.reset();
@@ -178,6 +200,7 @@ support::Outcome Executor::run_child(const support::Command& command) {
 
 Execution Executor::execute(const Request& request, const std::vector<protocol::Binding>& bindings,
                             Kernels kernels) {
+    if (libraries_.empty()) libraries_ = read_symbols(job_.answer).libraries;
     const bool timed = job_.purpose == protocol::Purpose::Time && kernels == Kernels::Run;
     const std::uint32_t seconds = request.conditions.seconds +
                                   (job_.on_gpu ? kGpuStartSeconds : 0) +
@@ -191,11 +214,14 @@ Execution Executor::execute(const Request& request, const std::vector<protocol::
         .result_size = request.function->declaration.shapes.front().size,
         // A loop that waits for a skipped kernel's result will not end.
         .cpu_seconds = kernels == Kernels::Skip ? 1 : seconds,
-        .skip_kernels = kernels == Kernels::Skip,
+        .libraries = job_.on_gpu ? std::vector<std::string>{} : libraries_,
         .race = timed || is_drawn(request) ? race_terms(request, job_) : protocol::RaceTerms{},
         .bytes_moved = bytes_moved(request)};
     const support::TemporaryFolder folder(job_.folder);
-    const fs::path trace_file = folder.path() / ".trace";
+    const fs::path trace_file = folder.path() / protocol::kTraceFile;
+    const fs::path snapshot_file = folder.path() / protocol::kSnapshotFile;
+    const support::Descriptor trace = make_devices_file(trace_file);
+    const support::Descriptor snapshot = make_devices_file(snapshot_file);
     support::write_file(folder.path() / protocol::kRequestFile, protocol::encode(call));
     support::Command command{
         .arguments = {(tools_.installation().libraries() / "warpschool-child").string()},
@@ -211,14 +237,25 @@ Execution Executor::execute(const Request& request, const std::vector<protocol::
     if (!job_.on_gpu) {
         command = tools_.on_simulator(std::move(command), simulator_options(request), trace_file);
         command.environment[trace::kSpoilVariable] = request.spoiled_routines;
+        // A benchmark loads kernels of our own too.
+        command.environment[trace::kCodeVariable] =
+            job_.purpose == protocol::Purpose::Check ? job_.answer : "";
+        command.environment[trace::kSnapshotVariable] =
+            kernels == Kernels::Skip ? snapshot_file.string() : "";
     }
     support::Outcome outcome = run_child(command);
 
     Execution execution;
     execution.reply = read_reply(folder.path(), call);
-    execution.snapshot = read_if_plain(folder.path() / protocol::kSnapshotFile);
+    execution.snapshot = read_snapshot(snapshot);
     if (!job_.on_gpu) {
-        execution.trace = read_childs_trace(trace_file, outcome);
+        execution.trace = read_devices_trace(trace, outcome);
+        if (outcome.ending != support::Ending::Stopped && !has_loaded_answer(*execution.trace)) {
+            throw support::Fault("The judge could not set up the call: " +
+                                 (execution.reply
+                                      ? execution.reply->setup_error
+                                      : "its program " + outcome.describe() + ". " + outcome.out));
+        }
         keep_answers_operations(*execution.trace);
     }
     explain_ending(outcome, call.cpu_seconds, execution);

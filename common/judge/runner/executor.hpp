@@ -29,6 +29,7 @@ private:
     const protocol::Job& job_;
     support::LocalRunner runner_;
     toolchain::Toolchain tools_;
+    std::vector<std::string> libraries_;  ///< The answer's, once they have been read.
 };
 
 }  // namespace warpschool::judge::runner

@@ -6,11 +6,14 @@
 #include <fcntl.h>
 #include <gelf.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <memory>
 
 #include "support/descriptor.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace warpschool::judge::runner {
 namespace {
@@ -23,6 +26,28 @@ support::Descriptor open_object(const std::string& file) {
         support::throw_errno("cannot read " + file);
     }
     return descriptor;
+}
+
+std::vector<std::string> libraries_in(Elf* elf, Elf_Scn* section, const GElf_Shdr& header) {
+    std::vector<std::string> libraries;
+    std::vector<std::string> folders;
+    Elf_Data* const data = elf_getdata(section, nullptr);
+    GElf_Dyn entry;
+    for (int index = 0; gelf_getdyn(data, index, &entry) != nullptr; ++index) {
+        const bool is_path = entry.d_tag == DT_RPATH || entry.d_tag == DT_RUNPATH;
+        const char* text = is_path || entry.d_tag == DT_NEEDED
+                               ? elf_strptr(elf, header.sh_link, entry.d_un.d_val)
+                               : nullptr;
+        if (text != nullptr && is_path) folders = support::split(text, ':');
+        if (text != nullptr && !is_path) libraries.emplace_back(text);
+    }
+    for (std::string& library : libraries) {
+        const auto home = std::ranges::find_if(folders, [&](const std::string& folder) {
+            return std::filesystem::exists(folder + "/" + library);
+        });
+        if (home != folders.end()) library = *home + "/" + library;
+    }
+    return libraries;
 }
 
 void add_symbols(Elf* elf, Elf_Scn* section, const GElf_Shdr& header, Symbols& symbols) {
@@ -103,11 +128,13 @@ Symbols read_symbols(const std::string& file) {
     Symbols symbols;
     for (Elf_Scn* section = elf_nextscn(elf.get(), nullptr); section != nullptr;
          section = elf_nextscn(elf.get(), section)) {
-        GElf_Shdr header;
+        GElf_Shdr header{};
         if (gelf_getshdr(section, &header) != nullptr &&
             (header.sh_type == SHT_DYNSYM || header.sh_type == SHT_SYMTAB)) {
             add_symbols(elf.get(), section, header, symbols);
         }
+        if (header.sh_type == SHT_DYNAMIC)
+            symbols.libraries = libraries_in(elf.get(), section, header);
     }
     return symbols;
 }

@@ -15,9 +15,10 @@ std::string demangle(const std::string& symbol);
 
 /// The symbols of a shared object.
 struct Symbols {
-    std::vector<std::string> functions;  ///< Those that it defines, if only for its own use.
-    std::vector<std::string> exports;    ///< The functions that others can call.
-    std::vector<std::string> imports;    ///< Those that it needs.
+    std::vector<std::string> functions;    ///< Those that it defines, if only for its own use.
+    std::vector<std::string> exports;      ///< The functions that others can call.
+    std::vector<std::string> imports;      ///< Those that it needs.
+    std::vector<std::string> libraries{};  ///< Those that it names; as a path, if it says where.
 };
 
 /// @throws support::Fault if the file cannot be read.

@@ -58,13 +58,18 @@ std::vector<trace::Finding> warnings_of(const Call& call) {
     return warnings;
 }
 
+bool has_listened(const Call& call) {
+    return call.execution.trace &&
+           std::ranges::any_of(call.execution.trace->launches, &trace::Launch::has_listened);
+}
+
 // A call that was wrong in the first place has been told of already, and is not repeated.
 CallPointer largest_listening_call(Session& session, const Declared& function) {
     CallPointer best;
     for (const CallPointer& call : session.calls()) {
         const auto& reply = call->execution.reply;
         if (call->request.function == &function && !call->request.conditions.provokes_errors &&
-            reply && reply->has_listened && reply->device_error.empty() &&
+            reply && has_listened(*call) && reply->device_error.empty() &&
             (!best || size_of(*call) > size_of(*best))) {
             best = call;
         }

@@ -6,15 +6,26 @@
 
 namespace warpschool::judge::runner {
 
+namespace {
+
+auto is_mark(std::string_view label) {
+    return [label](const trace::Operation& operation) {
+        return operation.kind == trace::OperationKind::Mark && operation.call == label;
+    };
+}
+
+}  // namespace
+
+bool has_loaded_answer(const trace::Trace& trace) {
+    return std::ranges::any_of(trace.operations, is_mark(protocol::kLoadMark));
+}
+
 void keep_answers_operations(trace::Trace& trace) {
     std::vector<trace::Operation>& log = trace.operations;
-    const auto find_mark = [&log](std::string_view label) {
-        return std::find_if(log.begin(), log.end(), [label](const trace::Operation& operation) {
-            return operation.kind == trace::OperationKind::Mark && operation.call == label;
-        });
-    };
-    log.erase(find_mark(protocol::kEndMark), log.end());
-    const auto begin = find_mark(protocol::kBeginMark);
+    // The answer can make marks too, but the child's first and last lie outside all of those.
+    const auto end = std::find_if(log.rbegin(), log.rend(), is_mark(protocol::kEndMark));
+    if (end != log.rend()) log.erase(std::prev(end.base()), log.end());
+    const auto begin = std::ranges::find_if(log, is_mark(protocol::kBeginMark));
     const auto dropped =
         static_cast<std::uint32_t>(begin == log.end() ? log.size() : begin - log.begin() + 1);
     log.erase(log.begin(), log.begin() + dropped);

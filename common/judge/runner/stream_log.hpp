@@ -8,6 +8,9 @@
 
 namespace warpschool::judge::runner {
 
+/// False if the child ended before it had begun to load the answer.
+bool has_loaded_answer(const trace::Trace& trace);
+
 /// Drops what the child did before and after the answer's function, and renumbers the rest.
 void keep_answers_operations(trace::Trace& trace);
 

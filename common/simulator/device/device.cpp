@@ -16,7 +16,6 @@
 #include "simulator/trace/source_names.hpp"
 
 namespace warpschool::device {
-namespace {
 
 /// Every observer, for one host thread.
 struct Watchers {
@@ -45,6 +44,8 @@ struct Watchers {
     observers::FaultChecker faults;
 };
 
+namespace {
+
 void take_footprints(const machine::Code& code, observers::Footprints& footprints,
                      LaunchOutcome& outcome) {
     const auto take = [&](observers::TouchedBytes& touched) {
@@ -55,43 +56,87 @@ void take_footprints(const machine::Code& code, observers::Footprints& footprint
     for (auto& [allocation, use] : footprints.uses()) {
         outcome.launch.traffic.push_back(
             {allocation, use.read.bytes.count(), use.written.bytes.count()});
-        outcome.footprints.push_back(
-            {allocation, take(use.read), take(use.written), use.only_atomic});
+        outcome.footprints.push_back({allocation, take(use.read), take(use.written),
+                                      use.only_atomic, std::move(use.awaited),
+                                      use.has_volatile_stores});
     }
     outcome.launch.loading_threads = footprints.loading_threads();
     outcome.launch.storing_threads = footprints.storing_threads();
 }
 
-std::optional<LaunchOutcome> attempt_launch(machine::Memory& memory, const machine::Code& code,
-                                            const machine::LaunchConfig& config, unsigned workers) {
-    machine::GridRun run(memory, code, config, workers);
-    observers::GlobalHistories histories;
-    std::deque<Watchers> watchers;
-    for (unsigned worker = 0; worker < workers; ++worker)
-        watchers.emplace_back(code, config, run, worker, histories, workers == 1);
-    std::optional<machine::RunResult> result = run.run();
-    if (!result) return std::nullopt;
-
-    Watchers& all = watchers.front();
-    for (unsigned worker = 1; worker < workers; ++worker) {
-        all.counting.merge(watchers[worker].counting);
-        all.footprints.merge(watchers[worker].footprints);
-        all.idle_lanes.merge(watchers[worker].idle_lanes);
-    }
-    LaunchOutcome outcome{{},
-                          watchers[result->first_to_stop].findings.take(),
-                          {},
-                          result->stop,
-                          std::move(result->output),
-                          std::move(result->error_output)};
-    all.counting.describe(outcome.launch);
-    outcome.launch.timeline = all.idle_lanes.timeline();
-    take_footprints(code, all.footprints, outcome);
-    outcome.launch.longest_warp = result->longest_warp;
-    return outcome;
-}
-
 }  // namespace
+
+class RunningLaunch {
+public:
+    RunningLaunch(machine::Memory& memory, machine::Kernel& kernel, machine::LaunchConfig config,
+                  trace::Location location, std::vector<trace::Finding> hidden_races,
+                  unsigned workers)
+        : kernel_(kernel),
+          config_(std::move(config)),
+          location_(std::move(location)),
+          hidden_races_(std::move(hidden_races)),
+          run_(memory, kernel.code(), config_, workers) {
+        for (unsigned worker = 0; worker < workers; ++worker)
+            watchers_.emplace_back(kernel.code(), config_, run_, worker, histories_, workers == 1);
+    }
+
+    /// @return nothing if it has to start again on one host thread.
+    static std::optional<LaunchOutcome> run(const std::shared_ptr<RunningLaunch>& launch,
+                                            machine::Resumption how) {
+        std::optional<machine::RunResult> result = launch->run_.run(how);
+        if (!result) return std::nullopt;
+        if (!is_pause(result->stop)) return launch->sum_up(*result);
+        LaunchOutcome outcome{{}, {}, {}, result->stop, {}, {}, launch, result->has_moved};
+        for (const auto& [allocation, use] : launch->watchers_.front().footprints.uses())
+            outcome.footprints.push_back({allocation, {}, {}});
+        return outcome;
+    }
+
+private:
+    LaunchOutcome sum_up(machine::RunResult& result) {
+        Watchers& all = watchers_.front();
+        for (std::size_t worker = 1; worker < watchers_.size(); ++worker) {
+            all.counting.merge(watchers_[worker].counting);
+            all.footprints.merge(watchers_[worker].footprints);
+            all.idle_lanes.merge(watchers_[worker].idle_lanes);
+        }
+        LaunchOutcome outcome{outline_of(kernel_.entry().function->name, config_, location_),
+                              watchers_[result.first_to_stop].findings.take(),
+                              {},
+                              result.stop,
+                              std::move(result.output),
+                              std::move(result.error_output)};
+        all.counting.describe(outcome.launch);
+        outcome.launch.timeline = all.idle_lanes.timeline();
+        take_footprints(kernel_.code(), all.footprints, outcome);
+        outcome.launch.longest_warp = result.longest_warp;
+        outcome.launch.has_listened =
+            kernel_.code().listens && config_.grid != machine::Dim3{1, 1, 1};
+        add_hidden_races(std::move(hidden_races_), outcome.findings);
+        for (trace::Finding& finding : outcome.findings) add_launch_line(finding, location_);
+        return outcome;
+    }
+
+    machine::Kernel& kernel_;
+    machine::LaunchConfig config_;
+    trace::Location location_;
+    std::vector<trace::Finding> hidden_races_;
+    machine::GridRun run_;
+    observers::GlobalHistories histories_;
+    std::deque<Watchers> watchers_;
+};
+
+trace::Launch outline_of(const std::string& symbol, const machine::LaunchConfig& config,
+                         const trace::Location& location) {
+    trace::Launch launch;
+    launch.symbol = symbol;
+    launch.kernel = trace::demangle(launch.symbol);
+    launch.grid = config.grid;
+    launch.block = config.block;
+    launch.location = location;
+    launch.device = config.device;
+    return launch;
+}
 
 bool is_users(const trace::Location& location) {
     return location.line != 0 && !trace::is_library_source(location.file);
@@ -112,21 +157,17 @@ void add_launch_line(trace::Finding& finding, const trace::Location& launch) {
 LaunchOutcome run_launch(machine::Memory& memory, machine::Kernel& kernel,
                          const machine::LaunchConfig& config, const trace::Location& location) {
     const machine::Code& code = kernel.code();
-    std::vector<trace::Finding> races = try_lock_orders(memory, code, config);
-    std::optional<LaunchOutcome> outcome =
-        attempt_launch(memory, code, config, machine::GridRun::useful_workers(code, config));
-    if (!outcome) outcome = attempt_launch(memory, code, config, 1);
-    add_hidden_races(std::move(races), outcome->findings);
-    outcome->has_listened = code.listens && config.grid != machine::Dim3{1, 1, 1};
+    const std::vector<trace::Finding> races = try_lock_orders(memory, code, config);
+    for (unsigned workers = machine::GridRun::useful_workers(code, config);; workers = 1) {
+        std::optional<LaunchOutcome> outcome = RunningLaunch::run(
+            std::make_shared<RunningLaunch>(memory, kernel, config, location, races, workers),
+            machine::Resumption::Afresh);
+        if (outcome) return std::move(*outcome);
+    }
+}
 
-    trace::Launch& launch = outcome->launch;
-    launch.symbol = kernel.entry().function->name;
-    launch.kernel = trace::demangle(launch.symbol);
-    launch.grid = config.grid;
-    launch.block = config.block;
-    launch.location = location;
-    for (trace::Finding& finding : outcome->findings) add_launch_line(finding, location);
-    return std::move(*outcome);
+LaunchOutcome resume_launch(const std::shared_ptr<RunningLaunch>& launch, machine::Resumption how) {
+    return RunningLaunch::run(launch, how).value();
 }
 
 std::optional<trace::Finding> check_copy_to_host(const machine::Memory& memory,

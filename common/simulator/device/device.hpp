@@ -29,8 +29,13 @@ struct Footprint {
     trace::AllocationId allocation = 0;
     Touched read;
     Touched written;
-    bool only_atomic = true;  ///< Two such footprints need no order between them.
+    bool only_atomic = true;     ///< Two such footprints need no order between them.
+    machine::ByteSet awaited{};  ///< What its loops read to learn whether they may end.
+    bool has_volatile_stores = false;
 };
+
+/// A launch that has started, with its observers.
+class RunningLaunch;
 
 /// All that came of a launch.
 struct LaunchOutcome {
@@ -38,16 +43,26 @@ struct LaunchOutcome {
     std::vector<trace::Finding> findings;
     std::vector<Footprint> footprints;
     machine::Stop stop = machine::Stop::Finished;
-    std::string output;         ///< From `printf`, for stdout at the next synchronisation.
-    std::string error_output;   ///< From a failed `assert`, for stderr likewise.
-    bool has_listened = false;  ///< It had several blocks, which listen to each other.
+    std::string output;        ///< From `printf`, for stdout at the next synchronisation.
+    std::string error_output;  ///< From a failed `assert`, for stderr likewise.
+    /// Set if it waits for something outside it. Of the rest, only `stop`, `has_moved` and the
+    /// footprints' allocations are then known.
+    std::shared_ptr<RunningLaunch> paused{};
+    bool has_moved = false;  ///< Before this pause, it did what could end the wait of another.
 };
 
-/// Runs a launch to its end, with every observer on. The configuration must be a valid one.
-/// Not thread-safe for one Memory.
+/// What is known of a launch before it runs.
+trace::Launch outline_of(const std::string& symbol, const machine::LaunchConfig& config,
+                         const trace::Location& location);
+
+/// Runs a launch until it ends or pauses, with every observer on. The configuration must be a valid
+/// one. Not thread-safe for one Memory.
 /// @param location The host line that launched it.
 LaunchOutcome run_launch(machine::Memory& memory, machine::Kernel& kernel,
                          const machine::LaunchConfig& config, const trace::Location& location);
+
+/// Goes on with a launch, until it ends or pauses again.
+LaunchOutcome resume_launch(const std::shared_ptr<RunningLaunch>& launch, machine::Resumption how);
 
 /// Whether a line is known, and is no library's.
 bool is_users(const trace::Location& location);

@@ -92,6 +92,7 @@ std::vector<trace::Finding> try_lock_orders(const machine::Memory& memory,
     if (!may_order_by_lock(code)) return races;
     machine::LaunchConfig ordered = config;
     ordered.budget = kInstructionsForOrder;
+    ordered.may_pause = false;
     for (const auto precedence : {machine::Precedence::Lowest, machine::Precedence::Highest}) {
         ordered.precedence = precedence;
         try {

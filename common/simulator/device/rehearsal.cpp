@@ -181,7 +181,8 @@ Rehearsal rehearse(const machine::Memory& memory, const machine::Memory& annex,
     try {
         machine::LaunchConfig bounded = config;
         bounded.budget = limit;  // The machine counts what is printed too.
-        bounded.peers = ~0U;     // The annex serves every device.
+        bounded.may_pause = false;
+        bounded.peers = ~0U;  // The annex serves every device.
         Rehearser rehearser(memory, annex, code, bounded);
         const std::uint64_t last = rehearser.last_block();
         if (rehearser.run_from(0, last == 0 ? limit : limit / 2)) rehearser.run_from(last, limit);

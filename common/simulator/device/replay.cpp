@@ -19,8 +19,6 @@ constexpr std::int64_t kLeastForNewArguments = 100'000;
 constexpr std::int64_t kLeastForRepeat = 500'000;
 /// @}
 
-constexpr std::uint64_t kAnnexRange = std::uint64_t{1} << 29U;
-
 std::vector<ptx::Module> parse_ptx_files(const std::vector<std::string>& files) {
     std::vector<ptx::Module> modules;
     for (const std::string& file : files) {
@@ -62,7 +60,7 @@ Replayer::Replayer(const machine::Program& program, machine::Memory& memory,
                    const std::vector<std::string>& ptx_files)
     : memory_(memory) {
     try {
-        annex_ = std::make_unique<machine::Memory>(memory.seed(), kAnnexRange);
+        annex_ = std::make_unique<machine::Memory>(memory.seed(), machine::kAnnexAddresses);
         unoptimised_ =
             std::make_unique<machine::Program>(parse_ptx_files(ptx_files), *annex_, program);
     } catch (const std::exception&) {

@@ -1,5 +1,5 @@
 warpschool_only_with_part(libraries)
-include(../runtime/exports/Exports.cmake)
+include(../api/exports/Exports.cmake)
 
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_path(OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas REQUIRED)

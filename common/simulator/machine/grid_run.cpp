@@ -1,7 +1,6 @@
 #include "simulator/machine/grid_run.hpp"
 
 #include <algorithm>
-#include <cfenv>
 #include <exception>
 #include <thread>
 
@@ -14,21 +13,6 @@ namespace {
 constexpr std::uint64_t kFewestWarpsToShare = 16;
 constexpr std::uint64_t kWorkspaceBytes = 64;
 
-/// The host program may have changed the rounding mode, or turned denormals off.
-class DefaultRounding {
-public:
-    DefaultRounding() {
-        std::fegetenv(&saved_);
-        std::fesetenv(FE_DFL_ENV);
-    }
-    ~DefaultRounding() { std::fesetenv(&saved_); }
-    DefaultRounding(const DefaultRounding&) = delete;
-    DefaultRounding& operator=(const DefaultRounding&) = delete;
-
-private:
-    std::fenv_t saved_{};
-};
-
 }  // namespace
 
 GridRun::GridRun(Memory& memory, const Code& code, const LaunchConfig& config, unsigned workers)
@@ -39,9 +23,8 @@ GridRun::GridRun(Memory& memory, const Code& code, const LaunchConfig& config, u
             static_cast<unsigned>(volume_of(config.block)),
             workers} {
     if (config.cooperative) {
-        workspace_ =
-            &memory.allocate(trace::MemoryKind::Global, kWorkspaceBytes, {}, "the grid's barrier");
-        workspace_->info.device = config.device;
+        workspace_ = &memory.allocate(trace::MemoryKind::Global, kWorkspaceBytes, {},
+                                      "the grid's barrier", config.device);
         workspace_->storage.fill(0, 0, kWorkspaceBytes);
         grid_.barrier_workspace = workspace_->info.address;
     }
@@ -67,19 +50,28 @@ unsigned GridRun::useful_workers(const Code& code, const LaunchConfig& config) {
 
 void GridRun::attach(unsigned worker, Observer& observer) { workers_[worker]->attach(observer); }
 
-std::optional<RunResult> GridRun::run() {
-    run_workers();
+std::optional<RunResult> GridRun::run(Resumption how) {
+    const Worker& first = *workers_.front();
+    const std::uint64_t progress = first.progress();
+    run_workers(how);
+    if (is_pause(first.how_stopped())) {
+        return RunResult{first.how_stopped(),
+                         0,
+                         {},
+                         {},
+                         0,
+                         first.progress() != progress && !first.is_over_budget()};
+    }
     if (!grid_.is_abandoned) return gather();
     grid_.undo.undo();
     return std::nullopt;
 }
 
-void GridRun::run_workers() {
+void GridRun::run_workers(Resumption how) {
     std::vector<std::exception_ptr> failures(workers_.size());
     const auto work = [&](std::size_t worker) {
-        const DefaultRounding rounding;
         try {
-            workers_[worker]->run();
+            workers_[worker]->run(how);
         } catch (const NeedsOneCore&) {
             grid_.is_abandoned = true;
         } catch (...) {

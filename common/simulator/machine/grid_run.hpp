@@ -24,6 +24,7 @@ struct RunResult {
     std::string output;
     std::string error_output;
     std::uint64_t longest_warp = 0;
+    bool has_moved = false;  ///< Before it paused, it did what could end the wait of another.
 };
 
 /// Blocks run on several host threads on the bet that they neither talk to each other nor are at
@@ -45,11 +46,12 @@ public:
     /// Leaves out this many of the first blocks.
     void skip_blocks(std::uint64_t count) { grid_.next_block = count; }
 
-    /// Runs the launch, once. @return nothing if the bet was lost, which one thread never does.
-    std::optional<RunResult> run();
+    /// Runs the launch until it ends, or resumes it after a pause.
+    /// @return nothing if the bet was lost, which one thread never does.
+    std::optional<RunResult> run(Resumption how = Resumption::Afresh);
 
 private:
-    void run_workers();
+    void run_workers(Resumption how);
     RunResult gather();
 
     Grid grid_;

@@ -59,6 +59,7 @@ struct LaunchConfig {
     unsigned cores = 1;                  ///< Host threads. The outcome does not depend on it.
     const Textures* textures = nullptr;  ///< The texture objects that exist.
     Precedence precedence = Precedence::Seeded;
+    bool may_pause = false;  ///< Otherwise a wait that nothing in the launch ends is a hang.
     std::uint32_t device = 0;
     std::uint32_t peers = 0;  ///< A bit for each other device whose memory it may reach.
 };
@@ -73,6 +74,21 @@ enum class Stop : std::uint8_t {
     Trap,
     Hang,         ///< A GPU would never return.
     Unsupported,  ///< The simulator cannot go on.
+    /// @name It has paused, as it waits for something outside it.
+    /// @{
+    Waiting,
+    Stuck,  ///< It goes round in circles, or has used up its budget.
+    /// @}
+};
+
+/// Whether a launch can be resumed.
+constexpr bool is_pause(Stop stop) { return stop == Stop::Waiting || stop == Stop::Stuck; }
+
+/// How a paused launch goes on.
+enum class Resumption : std::uint8_t {
+    Afresh,  ///< Others can still end its wait, so what it has spent on waiting does not count.
+    Onward,
+    GiveUp,  ///< It ends as a hang.
 };
 
 }  // namespace warpschool::machine

@@ -5,11 +5,15 @@
 namespace warpschool::observers {
 namespace {
 
+void add_bytes(const machine::Access& access, machine::ByteSet& bytes) {
+    access.visit_runs([&](unsigned lane, unsigned lanes) {
+        bytes.add(access.offset(lane), lanes * access.bytes);
+    });
+}
+
 void add_access(const machine::Access& access, TouchedBytes& touched) {
     touched.instruction = std::min(touched.instruction, access.operation->instruction);
-    access.visit_runs([&](unsigned lane, unsigned lanes) {
-        touched.bytes.add(access.offset(lane), lanes * access.bytes);
-    });
+    add_bytes(access, touched.bytes);
 }
 
 void merge_touched(TouchedBytes& ours, TouchedBytes& theirs) {
@@ -41,6 +45,9 @@ void Footprints::on_access(const machine::Access& access) {
     const machine::AccessKind kind = access.operation->kind;
     BusyLanes& busy = by_seat_[access.block.seat];
     use->only_atomic &= access.operation->strength == machine::Strength::Signal;
+    if (access.operation->purpose == machine::Purpose::Wait) add_bytes(access, use->awaited);
+    use->has_volatile_stores |= kind == machine::AccessKind::Store &&
+                                access.operation->declared == machine::Strength::Volatile;
     if (kind != machine::AccessKind::Store) {
         add_access(access, use->read);
         busy.loading[access.warp] |= access.lanes;
@@ -57,6 +64,8 @@ void Footprints::merge(Footprints& other) {
         merge_touched(ours.read, theirs.read);
         merge_touched(ours.written, theirs.written);
         ours.only_atomic &= theirs.only_atomic;
+        ours.awaited.merge(std::move(theirs.awaited));
+        ours.has_volatile_stores |= theirs.has_volatile_stores;
     }
     loading_threads_ += other.loading_threads_;
     storing_threads_ += other.storing_threads_;

@@ -24,6 +24,8 @@ struct AllocationUse {
     TouchedBytes read;
     TouchedBytes written;
     bool only_atomic = true;
+    machine::ByteSet awaited{};  ///< What loops read to learn whether they may end.
+    bool has_volatile_stores = false;
 };
 
 /// The footprints of the blocks that one host thread runs.

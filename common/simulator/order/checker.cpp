@@ -47,6 +47,26 @@ void keep_bounded(std::vector<Access>& accesses, std::uint32_t stream) {
 
 }  // namespace
 
+void Checker::listen(const machine::Allocation& allocation, const Access& access, bool has_paused) {
+    if (access.awaited.empty() && !has_paused) return;
+    for (const Access& earlier : pending(allocation)) {
+        if ((earlier.writes() && earlier.bytes.first_common(access.awaited)) ||
+            (has_paused && access.writes() && earlier.awaited.first_common(access.bytes))) {
+            Hearing& hearing = hearings_[access.point.stream];
+            hearing.listener = access.point;
+            hearing.is_over = false;
+            hearing.heard.join(with_all_heard(earlier.actor->clock));
+        }
+    }
+}
+
+Clock Checker::with_all_heard(Clock clock) const {
+    for (const auto& [stream, hearing] : hearings_) {
+        if (hearing.is_over || clock.covers(hearing.listener)) clock.join(hearing.heard);
+    }
+    return clock;
+}
+
 std::optional<trace::Finding> Checker::add(const machine::Allocation& allocation, Access access,
                                            const Clock& clock) {
     if (access.bytes.empty()) return std::nullopt;
@@ -57,6 +77,7 @@ std::optional<trace::Finding> Checker::add(const machine::Allocation& allocation
     for (auto earlier = history.accesses.rbegin(); earlier != history.accesses.rend(); ++earlier) {
         if (!need_order(*earlier, access) || clock.covers(earlier->point)) continue;
         if (is_announced_by_others(earlier->point, access.actor->thread)) continue;
+        if (!hearings_.empty() && with_all_heard(clock).covers(earlier->point)) continue;
         if (const auto offset = earlier->bytes.first_common(access.bytes)) {
             finding = missing_dependency(allocation, *offset, *earlier, access);
             blame_lost_record(*finding, earlier->point);
@@ -100,6 +121,11 @@ void Checker::note_lost(LostRecord record) {
 void Checker::retire(const Schedule& schedule, const Visitor& visit) {
     for (auto& [thread, clock] : announced_)
         clock.drop_if([&](Point point) { return schedule.is_finished(point); });
+    for (auto& [stream, hearing] : hearings_) {
+        hearing.is_over = schedule.is_finished(hearing.listener);
+        hearing.heard.drop_if([&](Point point) { return schedule.is_finished(point); });
+    }
+    std::erase_if(hearings_, [](const auto& entry) { return entry.second.heard.points().empty(); });
     std::erase_if(announced_, [](const auto& entry) { return entry.second.points().empty(); });
     for (auto entry = histories_.begin(); entry != histories_.end();) {
         History& history = entry->second;

@@ -32,6 +32,7 @@ struct Actor {
     trace::Location location;  ///< The host line that enqueued it.
     std::uint64_t thread = 0;  ///< The host thread that did.
     Trait trait = Trait::None;
+    Clock clock{};  ///< It, and all that it comes after.
 };
 
 /// A record of an event that another record replaced before anything had waited for it.
@@ -55,6 +56,8 @@ struct Access {
     bool talks_to_host = false;
     /// The kernel's own atomics may be what touches these bytes, or may guard them as a lock does.
     bool may_be_atomic = false;
+    /// The bytes by which the kernel waits for others. It comes after whoever writes them.
+    machine::ByteSet awaited{};
 
     bool writes() const { return effect != Effect::Reads; }
 };
@@ -79,6 +82,11 @@ public:
     static constexpr std::size_t kMostLostRecords = 64;
 
     using Visitor = std::function<void(const machine::Allocation&, const Access&)>;
+
+    /// Finds the operations that a kernel has heard from through memory, or that have heard from
+    /// it. Call it for all of an operation's accesses before any of them is added.
+    /// @param has_paused The kernel was running while others finished.
+    void listen(const machine::Allocation& allocation, const Access& access, bool has_paused);
 
     /// Records an access of the operation whose clock is given.
     /// @return the fault, if an earlier access conflicts with it.
@@ -115,12 +123,22 @@ private:
         std::vector<Access> accesses;
     };
 
+    /// An operation, and what it is known to come after without any CUDA call.
+    struct Hearing {
+        Point listener;
+        Clock heard;
+        bool is_over =
+            false;  ///< The host has waited for the listener, so all later work comes after.
+    };
+
+    Clock with_all_heard(Clock clock) const;
     bool is_announced_by_others(Point point, std::uint64_t thread) const;
     void blame_lost_record(trace::Finding& finding, Point missed) const;
 
     std::map<trace::AllocationId, History> histories_;
-    std::map<std::uint64_t, Clock> announced_;  ///< By thread.
-    std::deque<LostRecord> lost_;               ///< The latest few.
+    std::map<std::uint64_t, Clock> announced_;   ///< By thread.
+    std::map<std::uint32_t, Hearing> hearings_;  ///< The latest of each stream.
+    std::deque<LostRecord> lost_;                ///< The latest few.
 };
 
 }  // namespace warpschool::order

@@ -13,6 +13,7 @@ namespace warpschool::order {
 struct Point {
     std::uint32_t stream = 0;
     std::uint32_t operation = 0;  ///< Its index in the stream log.
+    std::uint32_t device = 0;     ///< The stream's.
 };
 
 /// The last operation of each stream that is known to come before something.

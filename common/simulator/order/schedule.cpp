@@ -14,14 +14,22 @@ Schedule::Edges Schedule::enqueue(Timeline& timeline, std::uint32_t operation,
         if (is_direct && point.operation != last_wait_) edges.push_back(point.operation);
     }
 
-    const Point own{timeline.stream, operation};
+    const Point own{timeline.stream, operation, timeline.device};
     clock.add(own);
     everything_.add(own);
     first_unfinished_.try_emplace(timeline.stream, operation);
-    if (timeline.role == Role::Legacy) legacy_ = clock;
-    if (timeline.role == Role::Blocking) blocking_.join(clock);
+    if (timeline.role == Role::Legacy) legacy_[timeline.device] = clock;
+    if (timeline.role == Role::Blocking) blocking_[timeline.device].join(clock);
     timeline.clock = std::move(clock);
     return edges;
+}
+
+void Schedule::follow(std::uint32_t device, const Clock& earlier) { legacy_[device].join(earlier); }
+
+Clock Schedule::everything(std::optional<std::uint32_t> device) const {
+    Clock clock = everything_;
+    if (device) clock.drop_if([&](Point point) { return point.device != *device; });
+    return clock;
 }
 
 Schedule::Edges Schedule::host_waits(Clock awaited, std::uint32_t operation) {
@@ -36,9 +44,10 @@ Schedule::Edges Schedule::host_waits(Clock awaited, std::uint32_t operation) {
         first_unfinished_.erase(last.stream);
         return true;
     });
-    drop_finished(legacy_);
-    drop_finished(blocking_);
-    last_wait_ = operation;
+    for (Clock& clock : legacy_) drop_finished(clock);
+    for (Clock& clock : blocking_) drop_finished(clock);
+    // While this thread waited, another may have waited in a later operation.
+    last_wait_ = std::max(operation, last_wait_.value_or(0));
     return edges;
 }
 
@@ -46,8 +55,8 @@ Schedule::Edges Schedule::after_host() const { return last_wait_ ? Edges{*last_w
 
 Clock Schedule::frontier(const Timeline& timeline) const {
     Clock clock = timeline.clock;
-    if (timeline.role != Role::NonBlocking) clock.join(legacy_);
-    if (timeline.role == Role::Legacy) clock.join(blocking_);
+    if (timeline.role != Role::NonBlocking) clock.join(legacy_[timeline.device]);
+    if (timeline.role == Role::Legacy) clock.join(blocking_[timeline.device]);
     return clock;
 }
 

@@ -2,12 +2,14 @@
 /// The order that CUDA promises between operations, whatever order they really ran in.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <vector>
 
 #include "simulator/order/clock.hpp"
+#include "simulator/trace/control.hpp"
 
 namespace warpschool::order {
 
@@ -23,6 +25,7 @@ struct Timeline {
     std::uint32_t stream = 0;
     Role role = Role::Legacy;
     Clock clock{};  ///< Its last operation, and all that comes before that.
+    std::uint32_t device = 0;
 };
 
 /// Happens-before over streams and the host. All host threads count as one, as their own
@@ -36,6 +39,10 @@ public:
     /// @param awaited What else it waits for, such as an event.
     Edges enqueue(Timeline& timeline, std::uint32_t operation, const Clock& awaited = {});
 
+    /// Makes a device's legacy stream, and those that wait for it, come after `earlier` from now
+    /// on.
+    void follow(std::uint32_t device, const Clock& earlier);
+
     /// The host waits, in that operation, until all of `awaited` has finished.
     Edges host_waits(Clock awaited, std::uint32_t operation);
 
@@ -46,7 +53,8 @@ public:
     Clock frontier(const Timeline& timeline) const;
 
     /// The last operation of every stream that has unfinished ones.
-    const Clock& everything() const { return everything_; }
+    /// @param device None for every device.
+    Clock everything(std::optional<std::uint32_t> device = std::nullopt) const;
 
     /// True if the host has waited for it.
     bool is_finished(Point point) const;
@@ -58,8 +66,8 @@ private:
     void drop_finished(Clock& clock) const;
 
     Clock everything_;
-    Clock legacy_;
-    Clock blocking_;
+    std::array<Clock, trace::kMostDevices> legacy_;
+    std::array<Clock, trace::kMostDevices> blocking_;
     /// For each stream of `everything_`, the operation below which all of its own are finished.
     std::map<std::uint32_t, std::uint32_t> first_unfinished_;
     std::optional<std::uint32_t> last_wait_;

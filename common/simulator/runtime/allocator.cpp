@@ -7,6 +7,7 @@
 #include <new>
 
 #include "simulator/runtime/call.hpp"
+#include "simulator/runtime/devices.hpp"
 #include "simulator/runtime/failure.hpp"
 
 namespace warpschool::runtime {
@@ -16,6 +17,8 @@ using trace::FindingKind;
 using trace::MemoryKind;
 
 constexpr std::uint64_t kChargeUnit = 512;
+
+std::uint64_t host_bytes() { return sysconf(_SC_PHYS_PAGES) * page_bytes(); }
 
 std::uint64_t charge_for(std::uint64_t bytes) {
     return (bytes + kChargeUnit - 1) / kChargeUnit * kChargeUnit;
@@ -39,17 +42,31 @@ std::string_view deallocator_name(const Holding& holding) {
 }  // namespace
 
 Allocator::Allocator(machine::Memory& memory, order::Checker& checker, PageGuard& guard,
-                     std::uint64_t capacity)
-    : memory_(memory), checker_(checker), guard_(guard), capacity_(capacity) {}
+                     const Sharing& sharing, std::uint64_t capacity)
+    : memory_(memory),
+      checker_(checker),
+      guard_(guard),
+      pages_(sharing.arena, sharing.arena_address),
+      capacity_(capacity) {
+    memory_.before_use = [this](const machine::Allocation& allocation) {
+        registered_.borrow(allocation, 0, allocation.info.bytes);
+    };
+}
 
 Holding& Allocator::allocate(MemoryKind kind, std::uint64_t bytes, unsigned flags) {
+    return allocate_on(current_device(), kind, bytes, flags);
+}
+
+Holding& Allocator::allocate_on(std::uint32_t device, MemoryKind kind, std::uint64_t bytes,
+                                unsigned flags) {
     try {
         if (kind == MemoryKind::Managed || kind == MemoryKind::Pinned) {
             return allocate_shared(kind, bytes, flags);
         }
-        require(bytes <= free_bytes(), cudaErrorMemoryAllocation);
+        require(bytes <= free_bytes(device), cudaErrorMemoryAllocation);
         Holding& holding = hold(memory_.allocate(kind, bytes, this_call().location()), flags);
-        device_bytes_ += charge_for(bytes);
+        holding.allocation->info.device = device;
+        device_bytes_[device] += charge_for(bytes);
         return holding;
     } catch (const std::bad_alloc&) {
         fail(cudaErrorMemoryAllocation);
@@ -58,30 +75,33 @@ Holding& Allocator::allocate(MemoryKind kind, std::uint64_t bytes, unsigned flag
 
 Holding& Allocator::allocate_shared(MemoryKind kind, std::uint64_t bytes, unsigned flags) {
     // Pinned memory must fit in the host's. Managed memory may be more than the card holds.
-    const std::uint64_t host_bytes = sysconf(_SC_PHYS_PAGES) * page_bytes();
-    require(kind == MemoryKind::Managed || bytes <= host_bytes - pinned_bytes_,
+
+    require(kind == MemoryKind::Managed || bytes <= host_bytes() - pinned_bytes_,
             cudaErrorMemoryAllocation);
     const SharedPages::Block block = pages_.allocate(bytes);
     machine::Allocation& allocation =
         memory_.adopt(kind, block.address, block.backing, bytes, this_call().location(), true);
-    guard_.watch(allocation, block.address, block.address + block.bytes,
-                 reinterpret_cast<std::uint64_t>(block.backing) != block.address);
+    guard_.watch(allocation, block.address, block.address + block.bytes, true);
     if (kind == MemoryKind::Pinned) pinned_bytes_ += bytes;
     Holding& holding = hold(allocation, flags);
     holding.pages = block;
     return holding;
 }
 
-void Allocator::join_pool(Holding& holding, std::shared_ptr<Pool> pool) {
+Holding& Allocator::allocate_from(const std::shared_ptr<Pool>& pool, std::uint64_t bytes) {
+    Holding& holding = allocate_on(pool->device, MemoryKind::Device, bytes, 0);
     pool->used += holding.allocation->info.bytes;
     pool->most_used = std::max(pool->most_used, pool->used);
     pool->most_reserved = std::max(pool->most_reserved, pool->used);
-    holding.pool = std::move(pool);
+    holding.pool = pool;
+    return holding;
 }
 
 Holding& Allocator::register_host(void* pointer, std::uint64_t bytes, unsigned flags) {
     const auto start = reinterpret_cast<std::uint64_t>(pointer);
-    require(pointer != nullptr && start + bytes > start && !memory_.is_device_address(start));
+    require(pointer != nullptr && start + bytes > start && !memory_.is_device_address(start) &&
+            !memory_.is_device_address(start + bytes) && !pages_.overlaps(start, bytes));
+    require(bytes <= host_bytes(), cudaErrorMemoryAllocation);
     for (const auto& [id, other] : holdings_) {
         const trace::Allocation& info = other.allocation->info;
         require(
@@ -89,7 +109,7 @@ Holding& Allocator::register_host(void* pointer, std::uint64_t bytes, unsigned f
             other.is_registered() ? cudaErrorHostMemoryAlreadyRegistered : cudaErrorInvalidValue);
     }
     machine::Allocation& allocation =
-        memory_.adopt(MemoryKind::Pinned, start, static_cast<std::byte*>(pointer), bytes,
+        memory_.adopt(MemoryKind::Pinned, start, registered_.add(start, bytes), bytes,
                       this_call().location(), false);
     guard_.watch(allocation, start, start + bytes, false);
     return hold(allocation, flags);
@@ -147,9 +167,10 @@ void Allocator::release(machine::Allocation& allocation, const trace::Location& 
         if (allocation.info.kind == MemoryKind::Pinned) pinned_bytes_ -= bytes;
         pages_.release(*holding.pages, [this, &allocation] { memory_.forget(allocation); });
     } else if (holding.is_registered()) {
+        registered_.remove(allocation.info.address);
         memory_.forget(allocation);
     } else {
-        device_bytes_ -= charge_for(bytes);
+        device_bytes_[allocation.info.device] -= charge_for(bytes);
     }
 }
 
@@ -189,6 +210,7 @@ void Allocator::report_leaks(Recorder& recorder) const {
 }
 
 Holding& Allocator::hold(machine::Allocation& allocation, unsigned flags) {
+    allocation.info.device = current_device();
     const std::vector<Context*>& contexts = this_thread().contexts;
     return holdings_[allocation.info.id] = {&allocation,
                                             contexts.empty() ? nullptr : contexts.back(), flags};

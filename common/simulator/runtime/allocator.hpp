@@ -13,9 +13,10 @@
 
 #include "simulator/machine/memory/memory.hpp"
 #include "simulator/order/checker.hpp"
-#include "simulator/runtime/host/page_guard.hpp"
-#include "simulator/runtime/host/shared_pages.hpp"
+#include "simulator/runtime/page_guard.hpp"
 #include "simulator/runtime/recorder.hpp"
+#include "simulator/runtime/registered_memory.hpp"
+#include "simulator/runtime/shared_pages.hpp"
 
 namespace warpschool::runtime {
 
@@ -28,6 +29,7 @@ struct Pool {
     std::uint64_t most_used = 0;
     std::uint64_t most_reserved = 0;
     std::map<int, int> reuse_policy{};
+    std::uint32_t device = 0;
 };
 
 /// The hints given for a managed allocation. Each holds for the whole of it.
@@ -63,17 +65,25 @@ inline bool is_host_visible(const machine::Allocation& allocation) {
            allocation.info.kind == trace::MemoryKind::Pinned;
 }
 
+/// How the program and the device share memory and addresses.
+struct Sharing {
+    link::Arena arena;
+    std::uint64_t arena_address = 0;  ///< In the program.
+    machine::AddressRange
+        device_addresses;  ///< The program has set them aside, and cannot touch them.
+};
+
 /// Makes and frees allocations. It knows nothing of streams.
 class Allocator {
 public:
     Allocator(machine::Memory& memory, order::Checker& checker, PageGuard& guard,
-              std::uint64_t capacity);
+              const Sharing& sharing, std::uint64_t capacity);
 
-    /// Allocates Device, Array, Managed or Pinned memory for the call in progress.
+    /// Allocates Device, Array, Managed or Pinned memory for the call in progress, on its device.
     Holding& allocate(trace::MemoryKind kind, std::uint64_t bytes, unsigned flags = 0);
 
-    /// Charges an allocation to a pool.
-    static void join_pool(Holding& holding, std::shared_ptr<Pool> pool);
+    /// Allocates memory of a pool's device, and charges it to the pool.
+    Holding& allocate_from(const std::shared_ptr<Pool>& pool, std::uint64_t bytes);
 
     /// Lets the device reach the program's own memory.
     Holding& register_host(void* pointer, std::uint64_t bytes, unsigned flags);
@@ -93,20 +103,27 @@ public:
     /// Null unless the allocation is live and was made here.
     Holding* holding(const machine::Allocation& allocation);
 
-    std::uint64_t free_bytes() const { return capacity_ - std::min(capacity_, device_bytes_); }
+    std::uint64_t free_bytes(std::uint32_t device) const {
+        return capacity_ - std::min(capacity_, device_bytes_[device]);
+    }
+
+    RegisteredMemory& registered() { return registered_; }
 
     void report_leaks(Recorder& recorder) const;
 
 private:
     Holding& hold(machine::Allocation& allocation, unsigned flags);
+    Holding& allocate_on(std::uint32_t device, trace::MemoryKind kind, std::uint64_t bytes,
+                         unsigned flags);
     Holding& allocate_shared(trace::MemoryKind kind, std::uint64_t bytes, unsigned flags);
 
     machine::Memory& memory_;
     order::Checker& checker_;
     PageGuard& guard_;
     SharedPages pages_;
+    RegisteredMemory registered_;
     std::uint64_t capacity_;
-    std::uint64_t device_bytes_ = 0;
+    std::array<std::uint64_t, trace::kMostDevices> device_bytes_{};
     std::uint64_t pinned_bytes_ = 0;
     std::map<trace::AllocationId, Holding> holdings_;
 };

@@ -1,58 +1,52 @@
 #include "simulator/runtime/call.hpp"
 
-#include <pthread.h>
-
-#include <atomic>
+#include <climits>
 #include <utility>
-
-#include "simulator/runtime/host/source_lines.hpp"
-#include "simulator/runtime/host/status_use.hpp"
 
 namespace warpschool::runtime {
 namespace {
 
 thread_local ThreadState* thread_state = nullptr;
-std::atomic<std::uint64_t> last_thread_id = 0;
 
-/// A key's destructor runs after those of thread_local objects, and never for the main thread.
-pthread_key_t make_state_key() {
-    pthread_key_t key{};
-    pthread_key_create(&key, [](void*) { delete std::exchange(thread_state, nullptr); });
-    return key;
+std::string_view as_written(const CallForm& form) {
+    const std::string_view symbol = form.name;
+    return symbol.substr(0, symbol.rfind("_v"));
 }
 
 }  // namespace
 
-ThreadState& this_thread() {
-    if (thread_state == nullptr) {
-        static const pthread_key_t key = make_state_key();
-        thread_state = new ThreadState;
-        thread_state->id = ++last_thread_id;
-        pthread_setspecific(key, thread_state);
-    }
-    return *thread_state;
-}
+ThreadState& this_thread() { return *thread_state; }
 
-Call::Call(std::string_view symbol, Api api)
-    : name_(symbol.substr(0, symbol.rfind("_v"))),
-      api_(api),
-      outer_(std::exchange(this_thread().call, this)) {}
+void set_this_thread(ThreadState& state) { thread_state = &state; }
+
+Call::Call(Runtime& runtime, const CallForm& form, const link::Request& request)
+    : runtime_(runtime),
+      name_(as_written(form)),
+      api_(form.door == Door::DriverCall || form.door == Door::DriverQuery ? Api::Driver
+                                                                           : Api::Runtime),
+      outer_(std::exchange(this_thread().call, this)) {
+    if (request.has_line) location_ = {request.file, request.line};
+    this_thread().uses_own_stream = request.uses_own_stream;
+}
 
 Call::~Call() { this_thread().call = outer_; }
 
 const trace::Location& Call::location() {
-    if (!location_) location_ = user_line();
-    return *location_;
+    if (location_) return *location_;
+    const std::string answer = caller().ask_for_text({link::OrderKind::Line});
+    std::uint64_t line = 0;
+    if (answer.copy(reinterpret_cast<char*>(&line), sizeof line) != sizeof line || line > INT_MAX)
+        throw link::Nonsense{};
+    return location_.emplace(trace::Location{answer.substr(sizeof line), static_cast<int>(line)});
 }
 
-void Call::become_chevrons(trace::Location location) {
+void Call::become_chevrons() {
     name_ = "cudaLaunchKernel";
     is_chevrons_ = true;
-    location_ = std::move(location);
 }
 
 bool Call::is_status_dropped() {
-    return is_chevrons_ || runtime::is_status_dropped(name_, location());
+    return is_chevrons_ || caller().ask({link::OrderKind::IsStatusDropped}, name_) != 0;
 }
 
 }  // namespace warpschool::runtime

@@ -57,6 +57,7 @@ Graph Captures::end(Stream& stream) {
              "the capture ends while another stream still has work in it",
              "Record an event in each other stream, and make this one wait for it first.");
     }
+    capture->graph.device = stream.timeline.device;
     return std::move(capture->graph);
 }
 
@@ -81,7 +82,7 @@ bool Captures::add(Stream& stream, const Work& work) {
     Graph::Node& node = capture->graph.nodes.emplace_back(Graph::Node{work, stream.captured.after});
     if (const auto* copy = std::get_if<Copy>(&work.action); copy && copy->extent.width != 0) {
         const auto keep = [](const Side& side) {
-            return side.allocation ? nullptr : std::make_shared<const KeptAddress>(side.address);
+            return side.allocation ? nullptr : std::make_shared<const WatchedAddress>(side.address);
         };
         node.host_source = keep(copy->from);
         node.host_target = keep(copy->to);

@@ -5,37 +5,48 @@
 #include <utility>
 
 #include "simulator/runtime/call.hpp"
+#include "simulator/runtime/devices.hpp"
 #include "simulator/runtime/failure.hpp"
 
 namespace warpschool::runtime {
 
-Context& Contexts::start_primary() {
-    if (!std::exchange(runtime_holds_primary_, true)) ++primary_users_;
-    primary_.is_alive = true;
-    return primary_;
+Contexts::Contexts() {
+    for (std::uint32_t device = 0; device < primaries_.size(); ++device)
+        primaries_[device] = {0, false, device};
+}
+
+Context& Contexts::start_primary(std::uint32_t device) {
+    Context& context = primary(device);
+    if (!std::exchange(context.is_runtimes, true)) ++context.users;
+    context.is_alive = true;
+    return context;
 }
 
 void Contexts::enter_runtime() {
     const std::vector<Context*>& stack = this_thread().contexts;
-    if (stack.empty() || stack.back() == &primary_) make_current(&start_primary());
+    if (stack.empty() || is_primary(*stack.back())) make_current(&start_primary(current_device()));
     current();
 }
 
-Context& Contexts::retain_primary() {
-    ++primary_users_;
-    primary_.is_alive = true;
-    return primary_;
+Context& Contexts::retain_primary(std::uint32_t device) {
+    Context& context = primary(device);
+    ++context.users;
+    context.is_alive = true;
+    return context;
 }
 
-bool Contexts::release_primary() {
-    require(primary_users_ > 0, cudaErrorDeviceUninitialized);
-    if (--primary_users_ != 0) return false;
-    runtime_holds_primary_ = false;
+bool Contexts::release_primary(std::uint32_t device) {
+    Context& context = primary(device);
+    require(context.users > 0, cudaErrorDeviceUninitialized);
+    if (--context.users != 0) return false;
+    context.is_runtimes = false;
     return true;
 }
 
 Context& Contexts::operator[](const void* handle) {
-    if (handle == &primary_) return primary_;
+    for (Context& context : primaries_) {
+        if (&context == handle && (context.device == 0 || context.users > 0)) return context;
+    }
     for (Context& context : created_) {
         if (&context == handle && context.is_alive) return context;
     }

@@ -4,10 +4,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 #include <optional>
 
+#include <cstring>
+#include "simulator/link/messages.hpp"
 #include "simulator/runtime/failure.hpp"
+#include "simulator/runtime/host_memory.hpp"
 
 namespace warpschool::runtime {
 namespace {
@@ -20,15 +22,27 @@ constexpr const char* kOnlyMachineCode =
 
 int capability_of(const profiles::Profile& card) { return card.major * 10 + card.minor; }
 
-bool begins_with_word(const void* image, std::uint32_t word) {
-    return std::strncmp(static_cast<const char*>(image), reinterpret_cast<const char*>(&word),
-                        sizeof word) == 0;
-}
+constexpr std::size_t kMostLinkedParts = 65536;
 
-Entries entries_at(const void* fatbin) {
-    const auto* start = static_cast<const std::byte*>(fatbin);
-    return ptx::fatbin_entries({start, ptx::fatbin_size({start, ptx::kFatbinHeaderBytes})});
-}
+/// Text may be shorter than a word.
+std::string first_word(const void* image) { return take_text(static_cast<const char*>(image), 4); }
+
+/// A copy of one of the program's fatbins.
+struct Fatbin {
+    Fatbin(const void* start, const std::optional<std::string>& known) {
+        const auto take_known = [&](std::uint64_t size) {
+            bytes = take_bytes(start, size);
+            if (known && memmem(known->data(), known->size(), bytes.data(), size) == nullptr)
+                throw link::Nonsense{};
+        };
+        take_known(ptx::kFatbinHeaderBytes);
+        take_known(ptx::fatbin_size(std::as_bytes(std::span(bytes))));
+        entries = ptx::fatbin_entries(std::as_bytes(std::span(bytes)));
+    }
+
+    std::string bytes;
+    Entries entries;  ///< They point into `bytes`.
+};
 
 const ptx::FatbinEntry* newest_for(const Entries& entries, EntryKind kind, int capability) {
     const ptx::FatbinEntry* newest = nullptr;
@@ -68,10 +82,16 @@ void add_resources(DeviceCode& code, const Entries& entries, const profiles::Pro
 
 }  // namespace
 
-DeviceCode read_fatbin(const void* image, const profiles::Profile& card) {
+bool is_wrapper(const std::string& word) {
+    constexpr std::uint32_t kMagic = FATBINC_MAGIC;
+    return word == std::string_view(reinterpret_cast<const char*>(&kMagic), sizeof kMagic);
+}
+
+DeviceCode read_fatbin(const void* image, const profiles::Profile& card,
+                       const std::optional<std::string>& known) {
     const void* const* parts = nullptr;
-    if (begins_with_word(image, FATBINC_MAGIC)) {
-        const auto& wrapper = *static_cast<const __fatBinC_Wrapper_t*>(image);
+    if (is_wrapper(first_word(image))) {
+        const auto wrapper = take(static_cast<const __fatBinC_Wrapper_t*>(image));
         image = wrapper.data;
         if (wrapper.version == FATBINC_LINK_VERSION) {
             parts = static_cast<const void* const*>(wrapper.filename_or_fatbins);
@@ -79,39 +99,32 @@ DeviceCode read_fatbin(const void* image, const profiles::Profile& card) {
     }
     // A device link leaves only machine code. The PTX is in the parts that went into it.
     DeviceCode code;
-    const Entries entries = entries_at(image);
+    const Fatbin whole(image, known);
+    const Entries& entries = whole.entries;
     if (parts == nullptr) add_ptx(code, entries, card);
-    for (; parts != nullptr && *parts != nullptr; ++parts) add_ptx(code, entries_at(*parts), card);
+    for (std::size_t index = 0; parts != nullptr && index < kMostLinkedParts; ++index) {
+        const void* const part = take(parts + index);
+        if (part == nullptr) break;
+        add_ptx(code, Fatbin(part, known).entries, card);
+    }
     if (code.modules.empty()) throw Refusal(kOnlyMachineCode);
     add_resources(code, entries, card);
     return code;
 }
 
 DeviceCode read_image(const void* image, const profiles::Profile& card) {
-    const auto* text = static_cast<const char*>(image);
-    if (std::strncmp(text, "\177ELF", 4) == 0) throw Refusal(kOnlyMachineCode);
-    if (begins_with_word(image, FATBINC_MAGIC) ||
-        (strnlen(text, 4) == 4 && ptx::is_fatbin(std::as_bytes(std::span(text, 4))))) {
+    const std::string word = first_word(image);
+    if (word == "\177ELF") throw Refusal(kOnlyMachineCode);
+    if (is_wrapper(word) || (word.size() == 4 && ptx::is_fatbin(std::as_bytes(std::span(word))))) {
         return read_fatbin(image, card);
     }
     DeviceCode code;
-    code.modules.push_back(ptx::parse(text));
+    code.modules.push_back(ptx::parse(take_text(static_cast<const char*>(image))));
     const int target = code.modules.front().target;
     if (target > capability_of(card)) {
         throw ptx::Error(fmt::format("the target sm_{} is newer than a {}", target, card.title));
     }
     return code;
-}
-
-bool is_whole_image(const std::string& file) {
-    const ptx::Bytes bytes = std::as_bytes(std::span(file));
-    // A wrapper holds addresses, which mean nothing in a file.
-    if (begins_with_word(file.c_str(), FATBINC_MAGIC)) return false;
-    try {
-        return !ptx::is_fatbin(bytes) || ptx::fatbin_size(bytes) <= bytes.size();
-    } catch (const ptx::Error&) {
-        return false;
-    }
 }
 
 }  // namespace warpschool::runtime

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,15 +19,17 @@ struct DeviceCode {
     std::map<std::string, ptx::KernelResources> resources{};  ///< By mangled name.
 };
 
-/// Reads a fatbin, or the wrapper that nvcc puts round one. Fails the call in progress if all its
-/// code is for newer cards.
+/// Whether the first four bytes of an image are those of nvcc's wrapper round a fatbin.
+bool is_wrapper(const std::string& word);
+
+/// Reads a fatbin, or the wrapper that nvcc puts round one, from the program's memory. Fails the
+/// call in progress if all its code is for newer cards.
 /// @throws ptx::Error if it is malformed, and Refusal if it holds no PTX.
-DeviceCode read_fatbin(const void* image, const profiles::Profile& card);
+/// @param known If it is given, a fatbin that is not in it is link::Nonsense.
+DeviceCode read_fatbin(const void* image, const profiles::Profile& card,
+                       const std::optional<std::string>& known = std::nullopt);
 
 /// The same for whatever the driver API loads: a fatbin, or PTX text that ends in a null.
 DeviceCode read_image(const void* image, const profiles::Profile& card);
-
-/// False if a file begins as a fatbin, but is shorter than its header says.
-bool is_whole_image(const std::string& file);
 
 }  // namespace warpschool::runtime

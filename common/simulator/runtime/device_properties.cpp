@@ -33,7 +33,7 @@
     X(EccEnabled, ECCEnabled, card.ecc ? 1 : 0)                                                  \
     X(AsyncEngineCount, asyncEngineCount, card.copy_engines)                                     \
     X(MaxPitch, memPitch, 2147483647)                                                            \
-    X(PciBusId, pciBusID, 1)                                                                     \
+    X(PciBusId, pciBusID, static_cast<int>(1 + device))                                          \
     X(TextureAlignment, textureAlignment, 512)                                                   \
     X(TexturePitchAlignment, texturePitchAlignment, 32)                                          \
     X(SurfaceAlignment, surfaceAlignment, 512)                                                   \
@@ -75,10 +75,11 @@
 
 namespace warpschool::runtime {
 
-cudaDeviceProp properties_of(const profiles::Profile& card) {
+cudaDeviceProp properties_of(const profiles::Profile& card, std::uint32_t device) {
     cudaDeviceProp properties{};
     card.title.copy(properties.name, sizeof properties.name - 1);
     card.name.copy(properties.uuid.bytes, sizeof properties.uuid.bytes);
+    properties.uuid.bytes[sizeof properties.uuid.bytes - 1] = static_cast<char>(device);
     properties.totalGlobalMem = card.memory_bytes;
 #define WARPSCHOOL_SET(attribute, member, value) properties.member = value;
     WARPSCHOOL_PROPERTIES(WARPSCHOOL_SET)
@@ -89,7 +90,7 @@ cudaDeviceProp properties_of(const profiles::Profile& card) {
     return properties;
 }
 
-int attribute_of(const profiles::Profile& card, int attribute) {
+int attribute_of(const profiles::Profile& card, int attribute, std::uint32_t device) {
 #define WARPSCHOOL_GET(name, member, value) \
     if (attribute == cudaDevAttr##name) return value;
     WARPSCHOOL_PROPERTIES(WARPSCHOOL_GET)

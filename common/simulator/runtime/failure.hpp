@@ -9,6 +9,7 @@
 #include <string>
 
 #include "simulator/machine/memory/memory.hpp"
+#include "simulator/trace/control.hpp"
 #include "simulator/trace/finding.hpp"
 
 namespace warpschool::runtime {
@@ -19,8 +20,16 @@ struct Failure {
     /// Set if the call was a mistake in itself, where others, such as running out of memory, are
     /// only a mistake to ignore.
     std::optional<trace::Finding> mistake{};
-    /// The name of the status that a library returns in place of `code`.
+    /// What a library returns in place of `code`, and its name. It is 0 for a mistake that the real
+    /// library does not notice.
+    std::optional<int> library_code{};
     const char* library_status = nullptr;
+};
+
+/// The run is over, and the program is to exit.
+struct Ending {
+    int status = trace::kExitOurFault;
+    std::string complaint{};  ///< For stderr, unless it is empty.
 };
 
 /// Something that the simulator lacks. It ends the process.
@@ -41,13 +50,6 @@ public:
 /// Fails the call in progress unless the condition holds.
 inline void require(bool condition, cudaError_t code = cudaErrorInvalidValue) {
     if (!condition) fail(code);
-}
-
-/// What an argument points to. A null pointer fails the call.
-template <class T>
-T& deref(T* pointer) {
-    require(pointer != nullptr);
-    return *pointer;
 }
 
 /// Adds the lines at which an allocation was freed and made.

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "simulator/runtime/error_names.hpp"
-#include "simulator/runtime/host/source_lines.hpp"
 
 namespace warpschool::runtime {
 namespace {
@@ -41,7 +40,9 @@ void FailureLog::add(Failure failure, Call& call, bool is_handled) {
 
 void FailureLog::acknowledge(Call& call) {
     // Thrust and CUB clear the last error as a matter of course, and tell nobody of it.
-    if (entries_.empty() || (!is_called_by_user() && call.is_status_dropped())) return;
+    if (entries_.empty() ||
+        (caller().ask({link::OrderKind::IsCalledByUser}) == 0 && call.is_status_dropped()))
+        return;
     mark_handled([](const Entry&) { return true; });
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "simulator/order/schedule.hpp"
-#include "simulator/runtime/host/kept_address.hpp"
+#include "simulator/runtime/watched_address.hpp"
 #include "simulator/runtime/work.hpp"
 
 namespace warpschool::runtime {
@@ -22,12 +22,13 @@ struct Graph {
         Dependencies after;
         /// @name The ends of a copy that lie in pageable memory.
         /// @{
-        std::shared_ptr<const KeptAddress> host_source{};
-        std::shared_ptr<const KeptAddress> host_target{};
+        std::shared_ptr<const WatchedAddress> host_source{};
+        std::shared_ptr<const WatchedAddress> host_target{};
         /// @}
     };
 
     std::vector<Node> nodes;
+    std::uint32_t device = 0;  ///< Of the stream that it was captured from.
 };
 
 /// A graph that is ready to launch. Its nodes are dealt out to branches, which the schedule takes

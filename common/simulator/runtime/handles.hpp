@@ -46,7 +46,10 @@ public:
         if (objects_.erase(handle) == 0) fail_on_handle(noun_, code_);
     }
 
-    void clear() { objects_.clear(); }
+    template <class Predicate>
+    void remove_if(Predicate predicate) {
+        std::erase_if(objects_, [&](const auto& entry) { return predicate(*entry.second); });
+    }
 
 private:
     std::string_view noun_;

@@ -122,7 +122,7 @@ void KernelLimits::check_resources(const LaunchRequest& request) const {
 
 void KernelLimits::refuse(cudaError_t code, const std::string& why, std::string advice) const {
     fail(code, trace::FindingKind::Launch,
-         fmt::format("kernel `{}` did not run: {}", kernel_.name, why),
+         fmt::format("kernel `{}` did not run: {}", function_.name, why),
          std::move(advice) + " A launch fails in silence: follow it with cudaGetLastError.");
 }
 
@@ -192,7 +192,7 @@ int KernelLimits::max_threads() const {
 
 int KernelLimits::constant_bytes() const {
     std::uint64_t bytes = 0;
-    for (const machine::Allocation* variable : function_.module->variables) {
+    for (const machine::Allocation* variable : module_.variables) {
         if (variable->info.kind == trace::MemoryKind::Constant) bytes += variable->info.bytes;
     }
     return static_cast<int>(bytes);

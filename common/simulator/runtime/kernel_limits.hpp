@@ -14,8 +14,11 @@ namespace warpschool::runtime {
 /// A loaded kernel on a card.
 class KernelLimits {
 public:
-    KernelLimits(const profiles::Profile& card, Function& function)
-        : card_(card), function_(function), kernel_(*function.loaded) {}
+    KernelLimits(const profiles::Profile& card, const Function& function, LoadedModule& module)
+        : card_(card),
+          function_(function),
+          module_(module),
+          kernel_(module.kernels.at(&function)) {}
 
     /// Fails the call in progress, with a finding, if a GPU would refuse the launch.
     void check(const LaunchRequest& request) const;
@@ -44,6 +47,7 @@ private:
 
     const profiles::Profile& card_;
     const Function& function_;
+    const LoadedModule& module_;
     LoadedKernel& kernel_;
 };
 

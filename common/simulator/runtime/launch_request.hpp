@@ -9,7 +9,7 @@
 
 namespace warpschool::runtime {
 
-/// What a call asks to launch.
+/// What a call asks to launch. Its pointers are the program's.
 struct LaunchRequest {
     const void* function = nullptr;  ///< A handle or a host stub.
     dim3 grid;

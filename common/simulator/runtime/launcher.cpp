@@ -3,14 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdio>
-#include <cstring>
 #include <utility>
 
+#include <unistd.h>
 #include "simulator/device/device.hpp"
+#include "simulator/machine/code.hpp"
 #include "simulator/runtime/failure.hpp"
-#include "simulator/runtime/host/host_clock.hpp"
-#include "simulator/runtime/host/signals.hpp"
+#include "simulator/runtime/host_memory.hpp"
 #include "simulator/runtime/kernel_limits.hpp"
 #include "simulator/trace/source_names.hpp"
 
@@ -20,43 +19,61 @@ namespace {
 /// A GPU overwrites old output when its buffer is full. We print it early instead.
 constexpr std::size_t kMostHeldOutput = std::size_t{16} << 20U;
 
-constexpr std::uint64_t kMostVisitedBytes = std::uint64_t{16} << 20U;
+constexpr std::uint64_t kMostOfOneInSnapshot = std::uint64_t{16} << 20U;
+constexpr std::uint64_t kLargestSnapshot = std::uint64_t{64} << 20U;
 
-std::vector<std::byte> pack_arguments(const LoadedKernel& kernel, const LaunchRequest& request) {
+std::vector<std::byte> pack_arguments(const Function& function, const LoadedKernel& kernel,
+                                      const LaunchRequest& request) {
     std::vector<std::byte> packed(kernel.code->parameter_bytes());
     const std::span<const std::byte> given = request.packed_arguments;
     if (!given.empty()) {
         require(given.size() <= packed.size(), cudaErrorLaunchOutOfResources);
-        std::copy(given.begin(), given.end(), packed.begin());
+        read_host(given.data(), packed.data(), given.size());
         return packed;
     }
     const std::vector<machine::Parameter>& parameters = kernel.code->parameters();
-    for (std::size_t i = 0; i < parameters.size(); ++i) {
-        if (request.arguments == nullptr || request.arguments[i] == nullptr) {
-            fail(cudaErrorInvalidValue, trace::FindingKind::Launch,
-                 fmt::format("kernel `{}` did not run: argument {} of {} is missing", kernel.name,
-                             i + 1, parameters.size()),
-                 "Pass an array that holds the address of each argument.");
-        }
-        std::memcpy(&packed[parameters[i].offset], request.arguments[i], parameters[i].bytes);
+    std::vector<void*> arguments(parameters.size());
+    if (request.arguments != nullptr && !arguments.empty())
+        read_host(request.arguments, arguments.data(), arguments.size() * sizeof(void*));
+    if (const auto missing = std::ranges::find(arguments, nullptr); missing != arguments.end()) {
+        fail(cudaErrorInvalidValue, trace::FindingKind::Launch,
+             fmt::format("kernel `{}` did not run: argument {} of {} is missing", function.name,
+                         missing - arguments.begin() + 1, parameters.size()),
+             "Pass an array that holds the address of each argument.");
     }
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+        read_host_later(arguments[i], packed.data() + parameters[i].offset, parameters[i].bytes);
+    }
+    caller().flush();
     return packed;
 }
 
+/// Whether a kernel only listens, or only speaks, through an allocation that the host can reach.
+bool is_mailbox_of_host(const machine::Allocation& allocation, const device::Footprint& footprint) {
+    const machine::ByteSet& written = footprint.written.bytes;
+    return is_host_visible(allocation) &&
+           ((!footprint.awaited.empty() && !footprint.awaited.first_common(written)) ||
+            (footprint.has_volatile_stores && !footprint.read.bytes.first_common(written)));
+}
+
 void add_uses(Effects& effects, machine::Allocation& allocation, device::Footprint& footprint,
-              OrderingInstructions ordering) {
+              const machine::Code& code, bool talks_to_host, bool has_paused) {
+    // Blocks that wait for what the kernel itself writes are waiting for each other.
+    if (!has_paused && footprint.awaited.first_common(footprint.written.bytes))
+        footprint.awaited = {};
     // A footprint that mixes atomics with plain accesses does not say which bytes got which.
     const bool may_be_atomic =
-        ordering.has_global_atomics &&
-        (ordering.has_fences || footprint.read.bytes.first_common(footprint.written.bytes));
+        code.has_global_atomics &&
+        (code.has_fences || footprint.read.bytes.first_common(footprint.written.bytes));
     const auto add = [&](device::Touched& touched, order::Effect effect) {
         if (touched.bytes.empty() || allocation.freed) return;
         effects.uses.push_back({&allocation,
                                 {.effect = footprint.only_atomic ? order::Effect::Updates : effect,
                                  .bytes = std::move(touched.bytes),
                                  .kernel_line = std::move(touched.location),
-                                 .talks_to_host = ordering.has_system_scope,
-                                 .may_be_atomic = may_be_atomic}});
+                                 .talks_to_host = talks_to_host,
+                                 .may_be_atomic = may_be_atomic,
+                                 .awaited = std::exchange(footprint.awaited, {})}});
     };
     add(footprint.read, order::Effect::Reads);
     add(footprint.written, order::Effect::Writes);
@@ -64,13 +81,21 @@ void add_uses(Effects& effects, machine::Allocation& allocation, device::Footpri
 
 }  // namespace
 
+Launcher::Launcher(const Settings& settings, Devices& devices, machine::Memory& memory,
+                   Loader& loader)
+    : settings_(settings), devices_(devices), memory_(memory), loader_(loader) {
+    if (settings.snapshot_file.empty()) return;
+    snapshot_.open(settings.snapshot_file, std::ios::binary);
+    if (!snapshot_) throw Ending{trace::kExitOurFault, "cannot write " + settings.snapshot_file};
+}
+
 KernelLaunch Launcher::plan(const LaunchRequest& request) const {
     const profiles::Profile& card = settings_.profile;
     Function& function = loader_.function(request.function);
-    const KernelLimits limits(card, function);
+    const KernelLimits limits(card, function, loader_.load(*function.module));
     limits.check(request);
 
-    const LoadedKernel& kernel = *function.loaded;
+    const LoadedKernel& kernel = loader_.kernel(function);
     const dim3 grid = request.grid;
     const dim3 block = request.block;
     const profiles::Occupancy occupancy =
@@ -79,13 +104,15 @@ KernelLaunch Launcher::plan(const LaunchRequest& request) const {
             {.grid = {grid.x, grid.y, grid.z},
              .block = {block.x, block.y, block.z},
              .dynamic_shared_bytes = static_cast<std::uint32_t>(request.shared_bytes),
-             .parameters = pack_arguments(kernel, request),
+             .parameters = pack_arguments(function, kernel, request),
              .cooperative = request.cooperative,
              .multiprocessors = static_cast<std::uint32_t>(card.multiprocessors),
              .resident_blocks =
                  static_cast<std::uint32_t>(std::max(occupancy.blocks, 1) * card.multiprocessors),
              .budget = settings_.budget,
-             .cores = settings_.cores},
+             .cores = settings_.cores,
+             .may_pause = true,
+             .device = current_device()},
             {.registers = limits.attribute(CU_FUNC_ATTRIBUTE_NUM_REGS),
              .stack_bytes = kernel.resources.stack_bytes,
              .shared_bytes =
@@ -94,78 +121,98 @@ KernelLaunch Launcher::plan(const LaunchRequest& request) const {
              .occupancy = occupancy.fraction}};
 }
 
-Effects Launcher::run(const KernelLaunch& launch, const trace::Location& location) {
-    const LoadedKernel& kernel = loader_.kernel(*launch.function);
-    device::LaunchOutcome outcome;
-    if (skip_work()) {
-        outcome.launch = skip(launch, location);
-    } else {
-        machine::LaunchConfig config = launch.config;
-        config.heap_bytes = limits_.get(cudaLimitMallocHeapSize);
-        config.stack_bytes = limits_.get(cudaLimitStackSize);
-        config.textures = textures.get();
-        const RunningKernel running;
-        const HostClockPause pause;
-        device::Replayer* replayer = replayer_of(*launch.function->module);
-        outcome = replayer != nullptr ? replayer->run_launch(*kernel.code, config, location)
-                                      : device::run_launch(memory_, *kernel.code, config, location);
-        has_listened_ |= outcome.has_listened;
-    }
-    outcome.launch.resources = launch.resources;
+Effects Launcher::outline(const KernelLaunch& launch, const trace::Location& location) {
+    Effects effects{.operation = {trace::OperationKind::Launch, {}},
+                    .launch = device::outline_of(launch.function->symbol, launch.config, location)};
+    effects.launch->resources = launch.resources;
+    return effects;
+}
 
-    Effects effects{.findings = std::move(outcome.findings), .stop = outcome.stop};
-    effects.operation.kind = trace::OperationKind::Launch;
-    effects.operation.launch = recorder_.log(outcome.launch);
-    for (device::Footprint& footprint : outcome.footprints) {
-        add_uses(effects, memory_.allocations()[footprint.allocation - 1], footprint,
-                 kernel.ordering);
+Effects Launcher::run(const KernelLaunch& launch, const trace::Location& location) {
+    machine::LaunchConfig config = launch.config;
+    machine::Kernel& kernel = *loader_.kernel(*launch.function, config.device).code;
+    if (skip_work()) return outline(launch, location);
+    const Device& card = devices_[config.device];
+    config.heap_bytes = card.limits.get(cudaLimitMallocHeapSize);
+    config.stack_bytes = card.limits.get(cudaLimitStackSize);
+    config.textures = &card.textures;
+    config.peers = card.peers;
+    device::Replayer* replayer = replayer_of(*launch.function->module, config.device);
+    return effects_of(launch,
+                      replayer != nullptr ? replayer->run_launch(kernel, config, location)
+                                          : device::run_launch(memory_, kernel, config, location),
+                      false);
+}
+
+Effects Launcher::resume(const KernelLaunch& launch, Pause& pause, machine::Resumption how) {
+    device::LaunchOutcome outcome = device::resume_launch(pause.launch, how);
+    std::ranges::move(pause.findings, std::back_inserter(outcome.findings));
+    return effects_of(launch, std::move(outcome), true);
+}
+
+Effects Launcher::effects_of(const KernelLaunch& launch, device::LaunchOutcome outcome,
+                             bool has_paused) {
+    const auto allocation_of = [&](const device::Footprint& footprint) -> machine::Allocation& {
+        return memory_.allocations()[footprint.allocation - 1];
+    };
+    if (outcome.paused) {
+        return {.pause =
+                    Pause{std::move(outcome.paused), outcome.stop == machine::Stop::Stuck,
+                          outcome.has_moved,
+                          std::ranges::any_of(outcome.footprints, is_host_visible, allocation_of),
+                          std::move(outcome.findings)}};
     }
-    if (output_.empty()) first_printer_ = location;
+    const machine::Code& code = loader_.kernel(*launch.function, launch.config.device).code->code();
+    const bool talks_to_host =
+        code.has_system_scope ||
+        std::ranges::any_of(outcome.footprints, [&](const device::Footprint& footprint) {
+            const machine::Allocation& allocation = allocation_of(footprint);
+            return is_mailbox_of_host(allocation, footprint) ||
+                   (has_paused && is_host_visible(allocation) && !footprint.awaited.empty());
+        });
+    if (output_.empty()) first_printer_ = outcome.launch.location;
+    outcome.launch.resources = launch.resources;
+    Effects effects{.operation = {trace::OperationKind::Launch, {}},
+                    .findings = std::move(outcome.findings),
+                    .stop = outcome.stop,
+                    .launch = std::move(outcome.launch)};
+    for (device::Footprint& footprint : outcome.footprints) {
+        add_uses(effects, allocation_of(footprint), footprint, code, talks_to_host, has_paused);
+    }
     output_ += outcome.output;
     error_output_ += outcome.error_output;
     if (output_.size() > kMostHeldOutput) flush_output();
     return effects;
 }
 
-device::Replayer* Launcher::replayer_of(Module& module) const {
+device::Replayer* Launcher::replayer_of(Module& module, std::uint32_t device) const {
+    LoadedModule& loaded = module.loaded.at(device);
     // What the driver API loads was not built from the program's sources.
-    if (!module.replayer && module.fatbin != nullptr && !settings_.replay_files.empty()) {
-        module.replayer =
-            std::make_unique<device::Replayer>(*module.program, memory_, settings_.replay_files);
+    if (!loaded.replayer && module.fatbin != nullptr && !settings_.replay_files.empty()) {
+        loaded.replayer =
+            std::make_unique<device::Replayer>(*loaded.program, memory_, settings_.replay_files);
     }
-    return module.replayer.get();
+    return loaded.replayer.get();
 }
 
-bool Launcher::skip_work() const {
-    if (visitor_ == nullptr) return false;
-    std::vector<std::byte> contents;
+bool Launcher::skip_work() {
+    if (!snapshot_.is_open()) return false;
+    std::string contents;
     for (const machine::Allocation& allocation : memory_.allocations()) {
-        if (allocation.freed || allocation.info.bytes == 0) continue;
-        contents.resize(std::min(allocation.info.bytes, kMostVisitedBytes));
+        const std::uint64_t room = kLargestSnapshot - static_cast<std::uint64_t>(snapshot_.tellp());
+        contents.resize(std::min({allocation.info.bytes, kMostOfOneInSnapshot, room}));
+        if (allocation.freed || contents.empty()) continue;
+        memory_.prepare(allocation);
         allocation.storage.read(0, contents.data(), contents.size());
-        visitor_(contents.data(), contents.size());
+        snapshot_ << contents;
     }
+    snapshot_.flush();
     return true;
 }
 
-trace::Launch Launcher::skip(const KernelLaunch& launch, const trace::Location& location) {
-    trace::Launch skipped;
-    skipped.symbol = launch.function->symbol;
-    skipped.kernel = trace::demangle(skipped.symbol);
-    skipped.grid = launch.config.grid;
-    skipped.block = launch.config.block;
-    skipped.location = location;
-    return skipped;
-}
-
 void Launcher::flush_output() {
-    const auto print = [](const std::string& text, std::FILE* stream) {
-        if (text.empty()) return;
-        std::fwrite(text.data(), 1, text.size(), stream);
-        std::fflush(stream);
-    };
-    print(std::exchange(output_, {}), stdout);
-    print(std::exchange(error_output_, {}), stderr);
+    caller().print(STDOUT_FILENO, std::exchange(output_, {}));
+    caller().print(STDERR_FILENO, std::exchange(error_output_, {}));
 }
 
 std::optional<trace::Finding> Launcher::lost_output() const {

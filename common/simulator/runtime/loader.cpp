@@ -6,7 +6,9 @@
 #include <algorithm>
 
 #include "simulator/runtime/call.hpp"
+#include "simulator/runtime/contexts.hpp"
 #include "simulator/runtime/failure.hpp"
+#include "simulator/runtime/host_memory.hpp"
 #include "simulator/trace/source_names.hpp"
 
 namespace warpschool::runtime {
@@ -24,66 +26,71 @@ std::string bare_name(std::string_view signature) {
     return name.substr(name.find_last_of(": ") + 1);
 }
 
-OrderingInstructions ordering_of(const ptx::Function& kernel) {
-    OrderingInstructions ordering;
-    for (const ptx::Statement& statement : kernel.statements) {
-        const auto has = [&](std::string_view modifier) {
-            return std::count(statement.modifiers.begin(), statement.modifiers.end(), modifier) !=
-                   0;
-        };
-        const std::string& opcode = statement.opcode;
-        ordering.has_system_scope |= has("sys");
-        ordering.has_global_atomics |= (opcode == "atom" || opcode == "red") && !has("shared");
-        ordering.has_fences |= opcode == "membar" || opcode == "fence" || has("acquire") ||
-                               has("release") || has("acq_rel");
-    }
-    return ordering;
-}
-
 }  // namespace
 
-void Loader::install(Module& module, DeviceCode code) {
-    const std::size_t first = memory_.allocations().size();
+void Loader::install(Module& module, DeviceCode code, std::uint32_t device) {
+    // To link sets each variable to its first value, but another device may have used these since.
+    std::vector<machine::Storage::Snapshot> managed_values;
+    for (const machine::Allocation* variable : module.managed_variables) {
+        managed_values.push_back(variable->storage.save(0, variable->info.bytes));
+    }
+    std::size_t managed_count = 0;
     const auto allocate_managed = [&](std::uint64_t bytes) -> machine::Allocation& {
+        if (managed_count < managed_values.size()) {
+            machine::Allocation& shared = *module.managed_variables[managed_count++];
+            if (shared.info.bytes != bytes) throw link::Nonsense{};
+            return shared;
+        }
         Holding& holding = allocator_.allocate(trace::MemoryKind::Managed, bytes);
         holding.is_programs = false;
         holding.context = nullptr;
         holding.allocation->info.location = {};
-        return *holding.allocation;
+        return *module.managed_variables.emplace_back(holding.allocation);
     };
-    module.program =
-        std::make_unique<machine::Program>(std::move(code.modules), memory_, allocate_managed);
-    module.resources = std::move(code.resources);
+    const std::size_t first = memory_.allocations().size();
+    LoadedModule loaded{.program = std::make_unique<machine::Program>(std::move(code.modules),
+                                                                      memory_, allocate_managed),
+                        .resources = std::move(code.resources)};
+    for (std::size_t i = 0; i < managed_values.size(); ++i) {
+        module.managed_variables[i]->storage.restore(managed_values[i]);
+    }
     for (std::size_t i = first; i < memory_.allocations().size(); ++i) {
-        module.variables.push_back(&memory_.allocations()[i]);
+        machine::Allocation& variable = memory_.allocations()[i];
+        variable.info.device = device;
+        if (!is_host_visible(variable)) loaded.variables.push_back(&variable);
     }
     for (const auto& [symbol, pointer] : module.managed_pointers) {
-        if (const machine::Allocation* variable = module.program->find_variable(symbol)) {
-            *pointer = reinterpret_cast<void*>(variable->info.address);
+        if (const machine::Allocation* variable = loaded.program->find_variable(symbol)) {
+            give(pointer, reinterpret_cast<void*>(variable->info.address));
         }
     }
+    module.loaded[device] = std::move(loaded);
 }
 
-machine::Program& Loader::load(Module& module) {
-    if (!module.program) {
+LoadedModule& Loader::load(Module& module, std::uint32_t device) {
+    if (!module.loaded.contains(device)) {
         require(!module.is_removed, cudaErrorInvalidResourceHandle);
-        install(module, read_fatbin(module.fatbin, card_));
+        if (module.context != nullptr)
+            require_same_device("module", module.context->device, "the call", device);
+        install(module, read_fatbin(module.fatbin, settings_.profile, settings_.known_code),
+                device);
     }
-    return *module.program;
+    return module.loaded.at(device);
 }
 
-void Loader::unload(Module& module) {
-    for (auto& [symbol, function] : module.functions) function.loaded.reset();
-    for (machine::Allocation* variable : module.variables) {
+void Loader::unload(Module& module, std::uint32_t device) {
+    const auto loaded = module.loaded.extract(device);
+    if (loaded.empty()) return;
+    for (machine::Allocation* variable : loaded.mapped().variables)
+        allocator_.release(*variable, this_call().location());
+    if (!module.loaded.empty()) return;
+    for (machine::Allocation* variable : std::exchange(module.managed_variables, {})) {
         allocator_.release(*variable, this_call().location());
     }
-    module.variables.clear();
-    module.replayer.reset();
-    module.program.reset();
 }
 
 Function& Loader::function(const void* address) {
-    Function* function = Registry::instance().find_function(address);
+    Function* function = registry_.find_function(address);
     if (function == nullptr) {
         const bool is_no_function =
             this_call().api() == Api::Runtime && (address == nullptr || CUDA_VERSION < 13000);
@@ -96,19 +103,20 @@ Function& Loader::function(const void* address) {
     return *function;
 }
 
-LoadedKernel& Loader::kernel(Function& function) {
-    if (function.loaded) return *function.loaded;
-    machine::Kernel* code = load(*function.module).find_kernel(function.symbol);
+LoadedKernel& Loader::kernel(Function& function, std::uint32_t device) {
+    LoadedModule& module = load(*function.module, device);
+    if (const auto known = module.kernels.find(&function); known != module.kernels.end())
+        return known->second;
+    machine::Kernel* code = module.program->find_kernel(function.symbol);
     require(code != nullptr, cudaErrorInvalidDeviceFunction);
-    function.loaded = {code, bare_name(trace::demangle(function.symbol)),
-                       function.module->resources[function.symbol],
-                       ordering_of(*code->entry().function)};
-    return *function.loaded;
+    function.name = bare_name(trace::demangle(function.symbol));
+    return module.kernels[&function] = {code, module.resources[function.symbol]};
 }
 
 machine::Allocation& Loader::variable(const void* symbol) {
-    if (const Variable* variable = Registry::instance().find_variable(symbol)) {
-        machine::Allocation* allocation = load(*variable->module).find_variable(variable->symbol);
+    if (const Variable* variable = registry_.find_variable(symbol)) {
+        machine::Allocation* allocation =
+            load(*variable->module).program->find_variable(variable->symbol);
         require(allocation != nullptr, cudaErrorInvalidSymbol);
         return *allocation;
     }

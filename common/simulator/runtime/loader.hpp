@@ -4,6 +4,7 @@
 
 #include "simulator/runtime/allocator.hpp"
 #include "simulator/runtime/device_code.hpp"
+#include "simulator/runtime/devices.hpp"
 #include "simulator/runtime/registry.hpp"
 
 namespace warpschool::runtime {
@@ -11,27 +12,29 @@ namespace warpschool::runtime {
 /// Loads and unloads the modules of the Registry. What cannot be found fails the call in progress.
 class Loader {
 public:
-    Loader(const profiles::Profile& card, machine::Memory& memory, Allocator& allocator)
-        : card_(card), memory_(memory), allocator_(allocator) {}
+    Loader(const Settings& settings, Registry& registry, machine::Memory& memory,
+           Allocator& allocator)
+        : settings_(settings), registry_(registry), memory_(memory), allocator_(allocator) {}
 
-    /// Gives a module its code and variables.
-    void install(Module& module, DeviceCode code);
+    /// Gives a module its code and variables  on a device.
+    void install(Module& module, DeviceCode code, std::uint32_t device = current_device());
 
     /// Installs a registered module, unless that was done.
-    machine::Program& load(Module& module);
+    LoadedModule& load(Module& module, std::uint32_t device = current_device());
 
     /// Frees a module's code and variables. A registered one can be loaded afresh.
-    void unload(Module& module);
+    void unload(Module& module, std::uint32_t device);
 
     /// The kernel with that handle or host stub, loaded.
     Function& function(const void* address);
-    LoadedKernel& kernel(Function& function);
+    LoadedKernel& kernel(Function& function, std::uint32_t device = current_device());
 
     /// The variable that the host names by that address.
     machine::Allocation& variable(const void* symbol);
 
 private:
-    const profiles::Profile& card_;
+    const Settings& settings_;
+    Registry& registry_;
     machine::Memory& memory_;
     Allocator& allocator_;
 };

@@ -14,6 +14,7 @@ cudaPointerAttributes attributes_of(const Allocator& allocator, const void* poin
         return attributes;
     }
     attributes.type = cudaMemoryTypeDevice;
+    attributes.device = static_cast<int>(allocation->info.device);
     attributes.devicePointer = address;
     if (is_host_visible(*allocation)) {
         const bool is_pinned = allocation->info.kind == trace::MemoryKind::Pinned;
@@ -47,13 +48,13 @@ Holding& managed_range(Runtime& runtime, const void* pointer, std::uint64_t byte
     return *runtime.allocator.holding(*range.allocation);
 }
 
-void require_processor(int processor) {
-    require(processor == 0 || processor == cudaCpuDeviceId, cudaErrorInvalidDevice);
+void require_processor(const Devices& devices, int processor) {
+    if (processor != cudaCpuDeviceId) devices.checked(processor);
 }
 
 void prefetch(Runtime& runtime, const void* pointer, std::uint64_t bytes, int processor,
               cudaStream_t stream) {
-    require_processor(processor);
+    require_processor(runtime.devices, processor);
     Holding& holding = managed_range(runtime, pointer, bytes);
     holding.advice.last_prefetch = processor;
     Side range = side_at(pointer);

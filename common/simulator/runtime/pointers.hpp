@@ -17,8 +17,8 @@ unsigned host_flags(Allocator& allocator, const void* pointer);
 /// The managed allocation that holds a range.
 Holding& managed_range(Runtime& runtime, const void* pointer, std::uint64_t bytes);
 
-/// Requires our device's number, or cudaCpuDeviceId.
-void require_processor(int processor);
+/// Requires a device's number, or cudaCpuDeviceId.
+void require_processor(const Devices& devices, int processor);
 
 void prefetch(Runtime& runtime, const void* pointer, std::uint64_t bytes, int processor,
               cudaStream_t stream);

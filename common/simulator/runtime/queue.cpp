@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "simulator/runtime/runtime.hpp"
-
 namespace warpschool::runtime {
 namespace {
 
@@ -24,22 +22,13 @@ void require_timed(const Event& event) {
 
 }  // namespace
 
-trace::Operation operation_of(trace::OperationKind kind) {
-    return {kind, std::string(this_call().name()), this_call().location()};
-}
-
-trace::Operation operation_on(trace::OperationKind kind, const machine::Allocation& allocation) {
-    trace::Operation operation = operation_of(kind);
-    operation.destination = {allocation.info.id, allocation.info.address};
-    operation.bytes = allocation.info.bytes;
-    return operation;
-}
-
 void Queue::record(Event& event, cudaStream_t handle) {
-    Stream& stream = runtime_.streams[handle];
-    if (runtime_.captures.record(event, stream)) return;
-    event.record = runtime_.recorder.next_operation();
-    enqueue(stream.timeline, operation_with(trace::OperationKind::RecordEvent, event), {});
+    Stream& stream = streams_[handle];
+    require_same_device("event", event.device, "the stream", stream.timeline.device);
+    if (captures_.record(event, stream)) return;
+    event.record = recorder_.next_operation();
+    trace::Operation operation = operation_with(trace::OperationKind::RecordEvent, event);
+    enqueue(stream.timeline, operation, {});
     if (event.unawaited_at && is_pending(event.last_work) &&
         !stream.timeline.clock.covers(*event.last_work) &&
         event.lost.size() < order::Checker::kMostLostRecords) {
@@ -52,59 +41,63 @@ void Queue::record(Event& event, cudaStream_t handle) {
 }
 
 void Queue::wait(cudaStream_t handle, Event& event) {
-    Stream& stream = runtime_.streams[handle];
-    if (runtime_.captures.wait(stream, event)) return;
+    Stream& stream = streams_[handle];
+    if (captures_.wait(stream, event)) return;
     note_awaited(event);
-    enqueue(stream.timeline, operation_with(trace::OperationKind::WaitEvent, event), event.clock);
+    trace::Operation operation = operation_with(trace::OperationKind::WaitEvent, event);
+    enqueue(stream.timeline, operation, event.clock);
 }
 
 void Queue::synchronise_device() {
-    runtime_.captures.forbid_waiting();
-    log_and_drain(operation_of(trace::OperationKind::Synchronise));
+    captures_.forbid_waiting();
+    log_and_drain(operation_of(trace::OperationKind::Synchronise), current_device());
 }
 
 void Queue::synchronise(cudaStream_t handle) {
-    const Stream& stream = runtime_.streams[handle];
-    runtime_.captures.forbid_waiting(stream);
+    const Stream& stream = streams_[handle];
+    captures_.forbid_waiting(stream);
     trace::Operation operation = operation_of(trace::OperationKind::Synchronise);
     operation.stream = stream.timeline.stream;
-    host_waits(runtime_.schedule.frontier(stream.timeline), std::move(operation));
+    host_waits(schedule_.frontier(stream.timeline), std::move(operation), stream.timeline.device);
 }
 
 void Queue::synchronise(Event& event) {
-    runtime_.captures.forbid_waiting(event);
+    captures_.forbid_waiting(event);
     note_awaited(event);
-    host_waits(event.clock, operation_with(trace::OperationKind::Synchronise, event));
+    host_waits(event.clock, operation_with(trace::OperationKind::Synchronise, event), event.device);
 }
 
 void Queue::query(cudaStream_t handle) {
-    Stream& stream = runtime_.streams[handle];
-    runtime_.captures.forbid_waiting(stream);
+    const std::shared_ptr<Stream> stream = streams_.share(handle);
+    captures_.forbid_waiting(*stream);
     if (this_call().is_status_dropped()) return;
-    answer_query(stream.last_work, stream.said_not_ready);
+    answer_query(schedule_.frontier(stream->timeline), stream->last_work, stream->said_not_ready);
     synchronise(handle);
 }
 
-void Queue::query(Event& event) {
-    runtime_.captures.forbid_waiting(event);
+void Queue::query(cudaEvent_t handle) {
+    // While the host asks, another thread may destroy the event.
+    const std::shared_ptr<Event> event = streams_.events.share(handle);
+    captures_.forbid_waiting(*event);
     if (this_call().is_status_dropped()) return;
-    answer_query(event.last_work, event.said_not_ready);
-    synchronise(event);
+    answer_query(order::Clock(event->clock), event->last_work, event->said_not_ready);
+    synchronise(*event);
 }
 
 float Queue::elapsed(const Event& start, const Event& end) {
     require_timed(start);
     require_timed(end);
+    require_same_device("first event", start.device, "the second", end.device);
     order::Clock both = start.clock;
     both.join(end.clock);
     // Even an idle stream takes a moment to reach an event, but no longer than any other wait.
     const auto is_reached = [&](const Event& event) {
-        return !is_pending(event.last_work) && runtime_.schedule.has_waited_since(event.record);
+        return !is_pending(event.last_work) && schedule_.has_waited_since(event.record);
     };
-    if (!is_reached(start) || !is_reached(end)) {
+    if (!backlog_.is_done(both) || !is_reached(start) || !is_reached(end)) {
         // A GPU would still be at work. A program that asks again gets its answer.
-        if (!this_call().is_status_dropped()) {
-            host_waits(both, operation_of(trace::OperationKind::Synchronise));
+        if (backlog_.is_done(both) && !this_call().is_status_dropped()) {
+            host_waits(both, operation_of(trace::OperationKind::Synchronise), end.device);
         }
         fail(cudaErrorNotReady, trace::FindingKind::StreamOrder,
              fmt::format("{} is called before the GPU has reached the events", this_call().name()),
@@ -121,34 +114,45 @@ float Queue::elapsed(const Event& start, const Event& end) {
 }
 
 void Queue::log(trace::Operation operation) {
-    operation.after = runtime_.schedule.after_host();
-    runtime_.recorder.log(operation);
+    operation.after = schedule_.after_host();
+    recorder_.log(operation);
 }
 
-void Queue::log_and_drain(trace::Operation operation) {
-    host_waits(runtime_.schedule.everything(), std::move(operation));
+void Queue::log_and_drain(trace::Operation operation, std::optional<std::uint32_t> device) {
+    host_waits(schedule_.everything(device), std::move(operation),
+               device.value_or(current_device()));
 }
 
-void Queue::enqueue(order::Timeline& timeline, trace::Operation operation,
+void Queue::drain(std::uint32_t device) {
+    while (!backlog_.is_done(schedule_.everything(device)))
+        backlog_.await(schedule_.everything(device));
+    log_and_drain(operation_of(trace::OperationKind::Synchronise), device);
+}
+
+void Queue::enqueue(order::Timeline& timeline, trace::Operation& operation,
                     const order::Clock& awaited) {
     operation.stream = timeline.stream;
-    operation.after =
-        runtime_.schedule.enqueue(timeline, runtime_.recorder.next_operation(), awaited);
-    runtime_.recorder.log(operation);
+    operation.device = timeline.device;
+    operation.after = schedule_.enqueue(timeline, recorder_.next_operation(), awaited);
+    recorder_.log(operation);
 }
 
-void Queue::host_waits(const order::Clock& awaited, trace::Operation operation) {
-    operation.after = runtime_.schedule.host_waits(awaited, runtime_.recorder.next_operation());
-    runtime_.recorder.log(operation);
-    catch_up();
+void Queue::host_waits(order::Clock awaited, trace::Operation operation, std::uint32_t device) {
+    backlog_.await(awaited);
+    operation.device = device;
+    operation.after = schedule_.host_waits(std::move(awaited), recorder_.next_operation());
+    recorder_.log(operation);
+    catch_up(device);
 }
 
 bool Queue::is_pending(const std::optional<order::Point>& work) const {
-    return work && !runtime_.schedule.is_finished(*work);
+    return work && !schedule_.is_finished(*work);
 }
 
 // Never twice in a row, so that a loop that adds work between its queries still ends.
-void Queue::answer_query(const std::optional<order::Point>& last_work, bool& said_not_ready) const {
+void Queue::answer_query(const order::Clock& clock, const std::optional<order::Point>& last_work,
+                         bool& said_not_ready) {
+    require(backlog_.poll(clock), cudaErrorNotReady);
     said_not_ready = !said_not_ready && is_pending(last_work);
     require(!said_not_ready, cudaErrorNotReady);
 }
@@ -156,21 +160,14 @@ void Queue::answer_query(const std::optional<order::Point>& last_work, bool& sai
 void Queue::note_awaited(Event& event) {
     event.unawaited_at.reset();
     for (order::LostRecord& record : std::exchange(event.lost, {}))
-        runtime_.checker.note_lost(std::move(record));
+        checker_.note_lost(std::move(record));
 }
 
-void Queue::catch_up() {
-    runtime_.guard.open_for_simulator();
-    runtime_.checker.retire(
-        runtime_.schedule, [&](const machine::Allocation& allocation, const order::Access& access) {
-            runtime_.guard.retire(allocation);
-            if (const auto finding = runtime_.transfers.hand_over(allocation, access)) {
-                runtime_.recorder.report(*finding);
-            }
-        });
-    runtime_.launcher.flush_output();
-    fault_is_known_ = has_fault();
-    require(!has_fault(), fault_);
+void Queue::catch_up(std::uint32_t device) {
+    performer_.hand_over(schedule_);
+    Device& card = devices_[device];
+    card.fault_is_known = card.has_fault();
+    require(!card.has_fault(), card.fault);
 }
 
 }  // namespace warpschool::runtime

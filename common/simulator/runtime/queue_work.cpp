@@ -1,36 +1,15 @@
-// The half of Queue that runs work.
-#include <fmt/core.h>
-
+// The half of Queue that takes work.
 #include "simulator/order/messages.hpp"
-#include "simulator/runtime/library/routine_run.hpp"
-#include "simulator/runtime/runtime.hpp"
+#include "simulator/runtime/queue.hpp"
 
 namespace warpschool::runtime {
 namespace {
-
-Effects on_whole(trace::OperationKind kind, machine::Allocation& allocation, order::Effect effect) {
-    Effects effects{operation_on(kind, allocation)};
-    order::Access access{.effect = effect};
-    access.bytes.add(0, allocation.info.bytes);
-    effects.uses.push_back({&allocation, std::move(access)});
-    return effects;
-}
 
 bool host_waits_for(const Work& work, Manner manner) {
     const bool is_async = manner == Manner::Async;
     if (const auto* copy = std::get_if<Copy>(&work.action)) return blocks_host(*copy, is_async);
     if (const auto* fill = std::get_if<Fill>(&work.action)) return blocks_host(*fill, is_async);
     return std::holds_alternative<LibraryRoutine>(work.action) && !is_async;
-}
-
-/// A graph may be launched long after its copies were checked.
-void require_live(const Side& side, const Work& work) {
-    if (side.allocation == nullptr || !side.allocation->freed) return;
-    fail(cudaErrorInvalidValue, trace::FindingKind::UseAfterFree,
-         fmt::format("the graph's {} uses {}, after that memory was freed", work.call,
-                     machine::describe(*side.allocation)),
-         "A graph keeps the pointers that it was captured with. Free them after its last launch.",
-         side.allocation);
 }
 
 order::Trait trait_of(const Work& work, bool blocks_host) {
@@ -49,181 +28,126 @@ Work in_place_of_dangling(Work work) {
     return work;
 }
 
-std::string place_name(std::uint32_t stream, bool is_in_graph) {
-    if (is_in_graph) return "a branch of a graph";
-    return stream == 0 ? "the default stream" : fmt::format("stream {}", stream);
+/// A kernel of a graph runs on the device that it was captured for.
+std::uint32_t device_of(const Work& work, const order::Timeline& timeline) {
+    const auto* launch = std::get_if<KernelLaunch>(&work.action);
+    return launch != nullptr ? launch->config.device : timeline.device;
 }
 
 }  // namespace
 
-void Queue::submit(cudaStream_t handle, const Work& work, Manner manner) {
-    Stream& stream = runtime_.streams[handle];
-    if (manner == Manner::Sync && runtime_.captures.of(stream))
-        runtime_.captures.forbid_waiting(stream);
-    if (runtime_.captures.add(stream, work)) return;
-    stream.last_work = {stream.timeline.stream, runtime_.recorder.next_operation()};
-    run(work, {.timeline = stream.timeline, .blocks_host = host_waits_for(work, manner)});
+void Queue::submit(cudaStream_t handle, Work work, Manner manner) {
+    // While the host waits, another thread may destroy the stream.
+    const std::shared_ptr<Stream> stream = streams_.share(handle);
+    order::Timeline& timeline = stream->timeline;
+    if (std::holds_alternative<KernelLaunch>(work.action) ||
+        std::holds_alternative<LibraryRoutine>(work.action)) {
+        require_same_device("stream", timeline.device, "the work", current_device());
+    }
+    if (manner == Manner::Sync && captures_.of(*stream)) captures_.forbid_waiting(*stream);
+    if (captures_.add(*stream, work)) return;
+    stream->last_work = {timeline.stream, recorder_.next_operation(), timeline.device};
+    const bool blocks_host = host_waits_for(work, manner);
+    const auto* copy = std::get_if<Copy>(&work.action);
+    const bool joins_devices =
+        copy != nullptr && timeline.role == order::Role::Legacy && is_between_devices(*copy);
+    Task task{std::move(work), timeline.device};
+    if (joins_devices) return run_between_devices(std::move(task), timeline, blocks_host);
+    run(std::move(task), timeline, {}, blocks_host);
+}
+
+// In the default stream, such a copy comes after the earlier work of both devices, and before
+// their later work.
+void Queue::run_between_devices(Task task, order::Timeline& timeline, bool blocks_host) {
+    const Copy& copy = std::get<Copy>(task.work.action);
+    const std::array ends{&streams_.legacy(copy.from.allocation->info.device).timeline,
+                          &streams_.legacy(copy.to.allocation->info.device).timeline};
+    order::Clock awaited;
+    for (const order::Timeline* end : ends) awaited.join(schedule_.frontier(*end));
+    run(std::move(task), timeline, awaited, blocks_host);
+    for (const order::Timeline* end : ends) schedule_.follow(end->device, timeline.clock);
 }
 
 void Queue::launch(cudaGraphExec_t graph_handle, cudaStream_t handle, const void* frame) {
     // While a host function runs, another thread may destroy or update any of these.
-    const std::shared_ptr<GraphExecutable> executable =
-        runtime_.streams.executables.share(graph_handle);
+    const std::shared_ptr<GraphExecutable> executable = streams_.executables.share(graph_handle);
     const std::shared_ptr<const Graph> graph = executable->graph;
-    const std::shared_ptr<Stream> stream = runtime_.streams.share(handle);
-    if (runtime_.captures.of(*stream)) throw Refusal("launching a graph into a capture");
-    order::Clock start = runtime_.schedule.frontier(stream->timeline);
-    start.join(executable->last_launch);
+    const std::shared_ptr<Stream> stream = streams_.share(handle);
+    if (captures_.of(*stream)) throw Refusal("launching a graph into a capture");
 
+    order::Clock start = schedule_.frontier(stream->timeline);
+    start.join(executable->last_launch);
     std::vector<order::Clock> clocks;
     order::Clock end = start;
     for (const Graph::Node& node : graph->nodes) {
         const std::size_t branch = executable->branch_of[clocks.size()];
-        Slot slot{branch == 0 ? stream->timeline : executable->side_branches[branch - 1], start,
-                  false, true};
-        for (const std::size_t earlier : node.after) slot.awaited.join(clocks[earlier]);
+        order::Timeline& timeline =
+            branch == 0 ? stream->timeline : executable->side_branches[branch - 1];
+        timeline.device = stream->timeline.device;
+        order::Clock awaited = start;
+        for (const std::size_t earlier : node.after) awaited.join(clocks[earlier]);
         const bool lacks_source = node.host_source && node.host_source->is_gone(frame);
-        if (lacks_source || (node.host_target && node.host_target->is_gone(frame))) {
-            runtime_.recorder.report(
+        const bool dangles = lacks_source || (node.host_target && node.host_target->is_gone(frame));
+        if (dangles) {
+            recorder_.report(
                 order::dangling_copy(lacks_source, node.work.location, this_call().location()));
-            run(in_place_of_dangling(node.work), slot);
-        } else {
-            run(node.work, slot);
         }
-        end.join(clocks.emplace_back(slot.timeline.clock));
+        run({dangles ? in_place_of_dangling(node.work) : node.work, device_of(node.work, timeline),
+             true},
+            timeline, awaited, false);
+        end.join(clocks.emplace_back(timeline.clock));
     }
-    stream->last_work = {stream->timeline.stream, runtime_.recorder.next_operation()};
-    enqueue(stream->timeline, operation_of(trace::OperationKind::WaitEvent), end);
+    stream->last_work = {stream->timeline.stream, recorder_.next_operation(),
+                         stream->timeline.device};
+    trace::Operation join = operation_of(trace::OperationKind::WaitEvent);
+    enqueue(stream->timeline, join, end);
     executable->last_launch = stream->timeline.clock;
 }
 
-void Queue::run(const Work& work, const Slot& slot) {
-    if (has_fault()) {
-        // A GPU runs nothing after a fault, though the host may not know of it yet.
-        if (slot.blocks_host) catch_up();
-        const auto* function = std::get_if<HostFunction>(&work.action);
-        if (function != nullptr && function->is_callback) call_host(*function, slot.timeline.clock);
+void Queue::run(Task task, order::Timeline& timeline, const order::Clock& awaited,
+                bool blocks_host) {
+    const std::uint32_t device = task.device;
+    std::optional<HostFunction> function;
+    if (const auto* given = std::get_if<HostFunction>(&task.work.action)) function = *given;
+    // A GPU runs nothing after a fault, though the host may not know of it yet.
+    if (devices_[device].has_fault() && !(function && function->is_callback)) {
+        if (blocks_host) catch_up(device);
         return;
     }
-    runtime_.guard.open_for_simulator();
-    Effects effects = perform(work);
 
-    trace::Operation& operation = effects.operation;
-    const order::Point point{slot.timeline.stream, runtime_.recorder.next_operation()};
-    operation.call = work.call;
-    operation.location = work.location;
-    std::optional<order::Clock> before_upload;
-    if (trait_of(work, slot.blocks_host) == order::Trait::StagedUpload)
-        before_upload = runtime_.schedule.frontier(slot.timeline);
-    enqueue(slot.timeline, std::move(operation), slot.awaited);
-    check_order(work, slot, point, effects);
-    for (const trace::Finding& finding : effects.findings) runtime_.recorder.report(finding);
-    note_stop(effects.stop);
+    task.trait = trait_of(task.work, blocks_host);
+    const bool is_upload = task.trait == order::Trait::StagedUpload;
+    order::Clock before;
+    if (is_upload || !backlog_.is_empty()) {
+        before = schedule_.frontier(timeline);
+        before.join(awaited);
+    }
+    const bool can_start = !function && backlog_.is_done(before);
+    auto* copy = std::get_if<Copy>(&task.work.action);
+    if (copy != nullptr && !can_start && !blocks_host && !task.is_in_graph) stage_source(*copy);
+    Effects effects = can_start ? performer_.run(task) : Performer::outline(task);
 
-    if (const auto* release = std::get_if<Release>(&work.action); release && !release->keeper) {
-        runtime_.allocator.release(*release->allocation, work.location);
-    } else if (const auto* function = std::get_if<HostFunction>(&work.action)) {
-        call_host(*function, slot.timeline.clock);
-    } else if (slot.blocks_host) {
-        runtime_.schedule.host_waits(before_upload.value_or(slot.timeline.clock), point.operation);
-        catch_up();
-    }
-}
+    const order::Point point{timeline.stream, recorder_.next_operation(), timeline.device};
+    task.logged = std::move(effects.operation);
+    task.logged.call = task.work.call;
+    task.logged.location = task.work.location;
+    if (effects.launch) task.logged.launch = recorder_.log(*effects.launch);
+    enqueue(timeline, task.logged, awaited);
+    task.point = point;
+    task.clock = timeline.clock;
+    const order::Clock own = blocks_host ? task.clock : order::Clock{};
 
-Effects Queue::perform(const Work& work) {
-    using trace::OperationKind;
-    if (const auto* launch = std::get_if<KernelLaunch>(&work.action)) {
-        return runtime_.launcher.run(*launch, work.location);
+    if (can_start && !task.pause) {
+        performer_.conclude(task, effects);
+        backlog_.note_change();
+    } else {
+        backlog_.add(std::move(task));
     }
-    if (const auto* routine = std::get_if<LibraryRoutine>(&work.action)) {
-        if (runtime_.launcher.skip_work()) return {{OperationKind::Library, {}}};
-        return run_routine(runtime_.memory, *routine, work);
-    }
-    if (const auto* copy = std::get_if<Copy>(&work.action)) {
-        require_live(copy->to, work);
-        require_live(copy->from, work);
-        return runtime_.transfers.run(*copy, work.location);
-    }
-    if (const auto* fill = std::get_if<Fill>(&work.action)) {
-        require_live(fill->to, work);
-        return Transfers::run(*fill);
-    }
-    if (const auto* acquire = std::get_if<Acquire>(&work.action)) {
-        return on_whole(OperationKind::Allocate, *acquire->allocation, order::Effect::Allocates);
-    }
-    if (const auto* release = std::get_if<Release>(&work.action)) {
-        return on_whole(OperationKind::Free, *release->allocation, order::Effect::Frees);
-    }
-    if (const auto* prefetch = std::get_if<Prefetch>(&work.action)) {
-        Effects effects{operation_on(OperationKind::Prefetch, *prefetch->range.allocation)};
-        effects.operation.destination.address = prefetch->range.address;
-        effects.operation.bytes = prefetch->bytes;
-        effects.operation.to_host = prefetch->to_host;
-        return effects;
-    }
-    const bool is_function = std::holds_alternative<HostFunction>(work.action);
-    return {operation_of(is_function ? OperationKind::HostFunction : OperationKind::WaitEvent)};
-}
-
-void Queue::check_order(const Work& work, const Slot& slot, order::Point point, Effects& effects) {
-    if (effects.uses.empty()) return;
-    const auto* launch = std::get_if<KernelLaunch>(&work.action);
-    const auto actor = std::make_shared<const order::Actor>(
-        order::Actor{launch ? fmt::format("kernel `{}`", launch->function->loaded->name)
-                            : std::string(work.call),
-                     place_name(point.stream, slot.is_in_graph), work.location, this_thread().id,
-                     trait_of(work, slot.blocks_host)});
-
-    const machine::Allocation* reported = nullptr;  // One error for each allocation is enough.
-    for (Effects::Use& use : effects.uses) {
-        use.access.point = point;
-        use.access.actor = actor;
-        runtime_.guard.add(*use.allocation, use.access);
-        const auto finding =
-            runtime_.checker.add(*use.allocation, std::move(use.access), slot.timeline.clock);
-        if (!finding || reported == use.allocation) continue;
-        if (finding->severity == trace::Severity::Error) reported = use.allocation;
-        runtime_.recorder.report(*finding);
-    }
-}
-
-void Queue::call_host(const HostFunction& function, order::Clock clock) {
-    // The function may take the program's own locks, whose holders may be calling CUDA.
-    class Outside {
-    public:
-        explicit Outside(const order::Clock& done)
-            : call_(std::exchange(this_thread().call, nullptr)) {
-            this_thread().callback = &done;
-            runtime_mutex().unlock();
-        }
-        ~Outside() {
-            runtime_mutex().lock();
-            this_thread().callback = nullptr;
-            this_thread().call = call_;
-        }
-
-    private:
-        Call* call_;
-    };
-    runtime_.launcher.flush_output();
-    runtime_.settle();
-    const order::Clock done = std::move(clock);
-    const cudaError_t fault = fault_;
-    runtime_.checker.announce(this_thread().id, done);
-    const Outside outside(done);
-    function.run(fault);
-}
-
-void Queue::note_stop(machine::Stop stop) {
-    switch (stop) {
-        case machine::Stop::Finished: break;
-        case machine::Stop::IllegalAddress: fault_ = cudaErrorIllegalAddress; break;
-        case machine::Stop::MisalignedAddress: fault_ = cudaErrorMisalignedAddress; break;
-        case machine::Stop::Assert: fault_ = cudaErrorAssert; break;
-        case machine::Stop::Trap: fault_ = cudaErrorLaunchFailure; break;
-        case machine::Stop::Hang: runtime_.stop(kExitFailed);
-        case machine::Stop::Unsupported: runtime_.stop(kExitOurFault);
-    }
+    if (function) backlog_.await_briefly(point, function->address);
+    if (!blocks_host) return;
+    backlog_.await(own);
+    schedule_.host_waits(is_upload ? before : own, point.operation);
+    catch_up(device);
 }
 
 }  // namespace warpschool::runtime

@@ -12,14 +12,16 @@
 #include <filesystem>
 
 #include "report/wording/wording.hpp"
+#include "simulator/runtime/call.hpp"
+#include "simulator/runtime/failure.hpp"
 #include "simulator/trace/control.hpp"
 
 namespace warpschool::runtime {
 namespace {
 
 [[noreturn]] void give_up_on_trace(const std::string& file) {
-    end_process(kExitOurFault,
-                fmt::format("cannot write the trace {}: {}", file, std::strerror(errno)));
+    throw Ending{trace::kExitOurFault,
+                 fmt::format("cannot write the trace {}: {}", file, std::strerror(errno))};
 }
 
 std::string place_of(const trace::Location& location) {
@@ -50,7 +52,7 @@ void set_aside(const std::string& file) {
 }  // namespace
 
 Recorder::Recorder(const Settings& settings, const machine::Memory& memory)
-    : memory_(memory), file_(settings.trace_file) {
+    : memory_(memory), file_(settings.trace_file), is_muted_(!settings.snapshot_file.empty()) {
     if (file_.empty()) return;
     const int descriptor = open(file_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     if (descriptor < 0) give_up_on_trace(file_);
@@ -85,24 +87,42 @@ void Recorder::update(const trace::Allocation& allocation) {
     if (writer_) writer_->add(allocation);
 }
 
+void Recorder::amend(std::uint32_t index, const trace::Operation& logged, trace::Operation done,
+                     const std::optional<trace::Launch>& launch) {
+    if (!writer_) return;
+    log_new_allocations();
+    if (launch) return writer_->replace(logged.launch, *launch);
+    done.call = logged.call;
+    done.location = logged.location;
+    done.stream = logged.stream;
+    done.device = logged.device;
+    done.after = logged.after;
+    writer_->replace(index, done);
+}
+
 void Recorder::report(const trace::Finding& finding) {
     if (is_muted_) return;
     if (finding.severity == trace::Severity::Error && before_error) before_error();
-    if (writer_) {
-        writer_->add(finding);
-        flush();
-    } else if (!write_apart(finding)) {
-        tell(finding);
-    }
+    caller().print(STDERR_FILENO, record(finding));
+}
+
+void Recorder::report_last(const trace::Finding& finding) {
+    std::fputs(record(finding).c_str(), stderr);
+}
+
+void Recorder::log_exit() {
+    if (writer_) writer_->add_exit();
+}
+
+std::string Recorder::record(const trace::Finding& finding) {
+    if (!writer_) return write_apart(finding) ? "" : text_of(finding);
+    writer_->add(finding);
+    flush();
+    return "";
 }
 
 void Recorder::flush() {
     if (writer_ && !writer_->flush()) give_up_on_trace(file_);
-}
-
-void Recorder::detach() {
-    writer_.reset();
-    findings_writer_.reset();
 }
 
 bool Recorder::write_apart(trace::Finding finding) {
@@ -123,8 +143,8 @@ void Recorder::log_new_allocations() {
     }
 }
 
-void Recorder::tell(const trace::Finding& finding) {
-    if (!told_.insert(trace::identity_of(finding)).second) return;
+std::string Recorder::text_of(const trace::Finding& finding) {
+    if (!told_.insert(trace::identity_of(finding)).second) return "";
     const std::vector<trace::Location>& lines = finding.locations;
     std::string text = fmt::format(
         "{}: {} ({}): {}\n", place_of(lines.empty() ? trace::Location{} : lines[0]),
@@ -134,7 +154,7 @@ void Recorder::tell(const trace::Finding& finding) {
             text += fmt::format("  {}: {}\n", place_of(line), report::in_words(line.note));
     }
     if (!finding.advice.empty()) text += fmt::format("  {}\n", report::in_words(finding.advice));
-    std::fputs(text.c_str(), stderr);
+    return text;
 }
 
 }  // namespace warpschool::runtime

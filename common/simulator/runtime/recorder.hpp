@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -27,19 +28,21 @@ public:
     /// @return its index, for its operation.
     std::uint32_t log(const trace::Launch& launch);
 
+    /// Fills in work that was logged before it had finished.
+    void amend(std::uint32_t index, const trace::Operation& logged, trace::Operation done,
+               const std::optional<trace::Launch>& launch);
+
     /// Records that an allocation's name or line has changed.
     void update(const trace::Allocation& allocation);
 
     void report(const trace::Finding& finding);
+    /// The same when the program can no longer be reached.
+    void report_last(const trace::Finding& finding);
+    /// See trace::Trace::is_complete.
+    void log_exit();
 
     /// Makes all that was recorded survive a crash.
     void flush();
-
-    /// Drops every later finding.
-    void mute() { is_muted_ = true; }
-
-    /// Leaves the trace to the parent. For the child of a fork, whose findings still count.
-    void detach();
 
     /// Is called before an error is recorded, so that its possible causes can come first.
     std::function<void()> before_error;
@@ -48,7 +51,9 @@ private:
     void log_new_allocations();
     /// @return false if the findings of other processes are not collected.
     bool write_apart(trace::Finding finding);
-    void tell(const trace::Finding& finding);
+    /// @return What to print of it, if no trace takes it.
+    std::string record(const trace::Finding& finding);
+    std::string text_of(const trace::Finding& finding);
 
     const machine::Memory& memory_;
     std::string file_;
@@ -58,7 +63,7 @@ private:
     std::size_t allocations_ = 0;
     std::uint32_t operations_ = 0;
     std::uint32_t launches_ = 0;
-    bool is_muted_ = false;
+    bool is_muted_;
 };
 
 }  // namespace warpschool::runtime

@@ -1,10 +1,20 @@
 #include "simulator/runtime/registry.hpp"
+#include "simulator/link/messages.hpp"
 
 namespace warpschool::runtime {
 
-Registry& Registry::instance() {
-    static auto* const registry = new Registry;
-    return *registry;
+// A forked child may tell of a module again.
+void Registry::register_module(const void* key, const void* fatbin) {
+    if (fatbin == nullptr) throw link::Nonsense{};
+    Module*& module = registered_[key];
+    if (module == nullptr || module->fatbin != fatbin)
+        module = &modules_.emplace_back(Module{fatbin});
+}
+
+Module& Registry::registered(const void* key) {
+    const auto entry = registered_.find(key);
+    if (entry == registered_.end()) throw link::Nonsense{};
+    return *entry->second;
 }
 
 Function& Registry::add_function(Module& module, const std::string& symbol, const void* stub) {

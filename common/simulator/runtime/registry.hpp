@@ -19,19 +19,12 @@ namespace warpschool::runtime {
 struct Context;
 struct Module;
 
-/// The instructions by which a kernel could make an order that no CUDA call shows.
-struct OrderingInstructions {
-    bool has_system_scope = false;
-    bool has_global_atomics = false;
-    bool has_fences = false;
-};
-
-/// What is known of a kernel once its module is loaded.
+/// What is known of a kernel once its module is loaded on a device.
 struct LoadedKernel {
     machine::Kernel* code = nullptr;
-    std::string name;  ///< Demangled, with neither return type nor parameters.
+
     ptx::KernelResources resources;
-    OrderingInstructions ordering;
+
     std::optional<int> max_dynamic_shared_bytes{};
     int shared_carveout = -1;
 };
@@ -40,13 +33,23 @@ struct LoadedKernel {
 struct Function {
     Module* module = nullptr;
     std::string symbol;
-    std::optional<LoadedKernel> loaded{};
+    std::string
+        name{};  ///< Demangled, with neither return type nor parameters. Set once it is loaded.
 };
 
 /// A device variable, which the host names by the address of a stand-in.
 struct Variable {
     Module* module = nullptr;
     std::string symbol;
+};
+
+/// A module on one device, which has its own variables there.
+struct LoadedModule {
+    std::unique_ptr<machine::Program> program{};
+    std::unique_ptr<device::Replayer> replayer{};  ///< Made at the first launch, if it is wanted.
+    std::map<std::string, ptx::KernelResources> resources{};
+    std::vector<machine::Allocation*> variables{};
+    std::map<const Function*, LoadedKernel> kernels{};
 };
 
 /// Device code that was linked together. Its address is its handle in both APIs.
@@ -57,18 +60,18 @@ struct Module {
     std::map<std::string, Function> functions{};
     /// For each `__managed__` variable, the pointer through which the host reaches it.
     std::multimap<std::string, void**> managed_pointers{};
-
-    std::unique_ptr<machine::Program> program{};
-    std::unique_ptr<device::Replayer> replayer{};  ///< Made at the first launch, if it is wanted.
-    std::map<std::string, ptx::KernelResources> resources{};
-    std::vector<machine::Allocation*> variables{};
+    std::vector<machine::Allocation*> managed_variables{};  ///< All devices share them.
+    std::map<std::uint32_t, LoadedModule> loaded{};         ///< By device.
 };
 
-/// Is filled before `main`, so it does no more than remember. Nothing is ever moved or destroyed,
-/// as graphs and the program may hold on to it.
+/// It does no more than remember. Nothing is ever moved or destroyed, as graphs and the program may
+/// hold on to it.
 class Registry {
 public:
-    static Registry& instance();
+    /// Adds a module of nvcc's start-up code, which knows it by `key`.
+    void register_module(const void* key, const void* fatbin);
+    /// @throws link::Nonsense if there is none.
+    Module& registered(const void* key);
 
     Module& add_module() { return modules_.emplace_back(); }
 
@@ -91,6 +94,7 @@ public:
 
 private:
     std::list<Module> modules_;
+    std::unordered_map<const void*, Module*> registered_;
     std::unordered_map<const void*, Function*> functions_;
     std::unordered_map<const void*, Variable> variables_;
 };

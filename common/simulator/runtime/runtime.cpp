@@ -1,38 +1,24 @@
 #include "simulator/runtime/runtime.hpp"
 
-#include <pthread.h>
-#include <unistd.h>
-
-#include <cstdlib>
 #include <limits>
 #include <new>
 
 #include "simulator/order/messages.hpp"
-#include "simulator/runtime/host/signals.hpp"
+#include "simulator/runtime/host_memory.hpp"
 
 namespace warpschool::runtime {
 namespace {
 
 constexpr std::uint64_t kPitchUnit = 512;
 
-Runtime* the_runtime = nullptr;
-pid_t runtime_process = 0;
-
-void conclude_at_exit(int status, void*) {
-    if (runtime_process != getpid()) return;
-    const std::lock_guard lock(runtime_mutex());
-    the_runtime->conclude(status);
-}
-
-/// Exit handlers run newest first, and this one is older than any static object of the program.
-[[gnu::constructor]] void await_exit() { on_exit(conclude_at_exit, nullptr); }
-
 /// Clears the result, and notes where it goes.
 void begin_allocating(Runtime& runtime, void** pointer) {
-    deref(pointer) = nullptr;
+    give(pointer, nullptr);
     runtime.failures.retry(pointer);
     this_call().result_slot = pointer;
 }
+
+std::uint64_t word_of(const void* pointer) { return reinterpret_cast<std::uint64_t>(pointer); }
 
 void* pointer_to(const machine::Allocation& allocation) {
     return reinterpret_cast<void*>(allocation.info.address);
@@ -40,44 +26,38 @@ void* pointer_to(const machine::Allocation& allocation) {
 
 }  // namespace
 
-std::recursive_mutex& runtime_mutex() {
-    static auto* const mutex = new std::recursive_mutex;
-    return *mutex;
+Runtime::Runtime(Settings given, const Sharing& shared)
+    : settings(std::move(given)), sharing(shared) {
+    for (std::uint32_t device = 0; device < devices.count(); ++device) {
+        devices[device].current_pool = devices[device].default_pool = pools.add({.device = device});
+    }
 }
 
-Runtime& Runtime::instance() {
-    if (the_runtime != nullptr) return *the_runtime;
-    try {
-        the_runtime = new Runtime;
-    } catch (const std::bad_alloc&) {
-        end_process(kExitOurFault, "there is no address space for the device. Raise `ulimit -v`.");
-    }
-    runtime_process = getpid();
-    pthread_atfork(nullptr, nullptr, [] { the_runtime->recorder.detach(); });
-    install_signal_handlers();
-    return *the_runtime;
+machine::Allocation& Runtime::allocate(trace::MemoryKind kind, std::uint64_t bytes,
+                                       unsigned flags) {
+    captures.forbid_unsafe_call();
+    machine::Allocation& allocation = *allocator.allocate(kind, bytes, flags).allocation;
+    queue.log(operation_on(trace::OperationKind::Allocate, allocation));
+    return allocation;
 }
 
 void Runtime::allocate(void** pointer, trace::MemoryKind kind, std::uint64_t bytes,
                        unsigned flags) {
     begin_allocating(*this, pointer);
-    if (bytes == 0) return;
-    captures.forbid_unsafe_call();
-    const machine::Allocation& allocation = *allocator.allocate(kind, bytes, flags).allocation;
-    queue.log(operation_on(trace::OperationKind::Allocate, allocation));
-    *pointer = pointer_to(allocation);
+    if (bytes != 0) give(pointer, pointer_to(allocate(kind, bytes, flags)));
 }
 
 void Runtime::allocate_async(void** pointer, std::uint64_t bytes, cudaMemPool_t pool,
                              cudaStream_t stream) {
     begin_allocating(*this, pointer);
-    const std::shared_ptr<Pool> account = pools.share(pool);
+    const std::shared_ptr<Pool> account =
+        pools.share(pool != nullptr ? pool : devices[streams[stream].timeline.device].current_pool);
     captures.valid_capture(streams[stream]);
     if (bytes == 0) return;
-    Holding& holding = allocator.allocate(trace::MemoryKind::Device, bytes);
-    Allocator::join_pool(holding, account);
-    queue.submit(stream, {Acquire{holding.allocation}});
-    *pointer = pointer_to(*holding.allocation);
+    Holding& holding = allocator.allocate_from(account, bytes);
+    machine::Allocation& allocation = *holding.allocation;
+    queue.submit(stream, {Acquire{&allocation}});
+    give(pointer, pointer_to(allocation));
 }
 
 std::size_t Runtime::allocate_pitched(void** pointer, Extent extent) {
@@ -110,7 +90,10 @@ void Runtime::free(const void* pointer, Deallocator by) {
                 order::freed_while_in_use(allocation, pending.back(), this_call().location()));
         queue.log(operation_on(trace::OperationKind::Free, allocation));
     } else {
-        queue.log_and_drain(operation_on(trace::OperationKind::Free, allocation));
+        // Any device may be using memory that the host can reach.
+        queue.log_and_drain(
+            operation_on(trace::OperationKind::Free, allocation),
+            is_host_visible(allocation) ? std::nullopt : std::optional(allocation.info.device));
     }
     allocator.release(allocation, this_call().location());
 }
@@ -140,6 +123,11 @@ void Runtime::fill(Side to, Extent extent, std::uint32_t value, unsigned value_b
     queue.submit(stream, {transfers.plan_fill(to, extent, value, value_bytes)}, manner);
 }
 
+KernelLimits Runtime::limits_of(const void* function) {
+    const Function& found = loader.function(function);
+    return {card, found, loader.load(*found.module)};
+}
+
 void Runtime::launch(const LaunchRequest& request, cudaStream_t stream) {
     queue.submit(stream, {launcher.plan(request)});
 }
@@ -150,45 +138,52 @@ void Runtime::wait_for_event(cudaStream_t stream, cudaEvent_t event, unsigned fl
     queue.wait(stream, streams.events[event]);
 }
 
-void Runtime::add_callback(cudaStream_t stream, std::function<void(cudaError_t)> callback) {
+void Runtime::add_callback(cudaStream_t stream, const void* callback, const void* data) {
+    require(callback != nullptr);
     captures.forbid_waiting(streams[stream]);
-    queue.submit(stream, {HostFunction{std::move(callback), true}});
+    queue.submit(stream, {HostFunction{word_of(callback), word_of(data), true, word_of(stream)}});
+}
+
+void Runtime::add_host_function(cudaStream_t stream, const void* function, const void* data) {
+    require(function != nullptr);
+    queue.submit(stream, {HostFunction{word_of(function), word_of(data)}});
 }
 
 void Runtime::destroy(Context& context) {
+    Device& device = devices[context.device];
     try {
-        queue.log_and_drain(operation_of(trace::OperationKind::Synchronise));
+        queue.drain(context.device);
     } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): the fault stays for the next call.
     }
-    const bool is_primary = &context == &contexts.primary();
-    queue.end_context();
+    const bool is_primary = contexts.is_primary(context);
+    // After a fault the process cannot have another context.
+    if (device.has_fault()) device.fault = cudaErrorDevicesUnavailable;
     context.is_alive = false;
     was_reset = true;
     allocator.release_all(context, this_call().location());
-    for (Module& module : Registry::instance().modules()) {
-        if (module.context == &context) Registry::instance().remove(module);
+    for (Module& module : registry.modules()) {
+        if (module.context == &context) registry.remove(module);
         // The host asks only once where a managed variable is, so such a module has to stay.
         const bool starts_afresh = is_primary && module.fatbin && module.managed_pointers.empty();
-        if (module.context == &context || starts_afresh) loader.unload(module);
+        if (module.context == &context || starts_afresh) loader.unload(module, context.device);
     }
     if (!is_primary) return;
     captures.clear();
-    streams.clear();
-    arrays.clear();
-    limits = Limits(card);
-    launcher.textures.reset();
+    streams.clear(context.device);
+    arrays.remove_if([](const Array& array) { return array.allocation->freed; });
+    device.limits = Limits(card);
+    device.textures = {};
+    device.texture_requests.clear();
+    device.peers = 0;
+    for (std::uint32_t other = 0; other < devices.count(); ++other)
+        devices[other].peers &= ~(1U << context.device);
 }
 
-void Runtime::settle() {
-    guard.refresh();
-    recorder.flush();
-}
-
-void Runtime::stop(int status) {
-    failures.conclude(status != kExitFailed);
+void Runtime::wind_down(int status) {
+    failures.conclude(status != trace::kExitFailed);
     launcher.flush_output();
     recorder.flush();
-    end_process(status);
+    caller().flush();
 }
 
 void Runtime::refuse(const std::string& message) {
@@ -198,18 +193,19 @@ void Runtime::refuse(const std::string& message) {
                      {this_call().location()},
                      "This is a gap in the simulator, not a fault in your program. The manual's "
                      "page on supported features lists what it has."});
-    stop(kExitOurFault);
+    throw Ending{trace::kExitOurFault};
 }
 
 void Runtime::conclude(int status) {
+    backlog.wind_up();
     failures.conclude(status == 0);
     if (const auto lost = launcher.lost_output()) recorder.report(*lost);
     // A program that gives up is not expected to tidy.
-    if (status == 0 && !queue.has_fault()) {
+    if (status == 0 && !devices.have_fault()) {
         allocator.report_leaks(recorder);
         if (!was_reset) library_leaks.report(recorder);
     }
-    recorder.flush();
+    if (backlog.is_empty()) recorder.log_exit();
 }
 
 }  // namespace warpschool::runtime

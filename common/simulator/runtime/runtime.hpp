@@ -1,5 +1,5 @@
 /// @file
-/// The one simulated GPU of a process, behind both the runtime API and the driver API.
+/// The simulated GPUs of one run, behind both the runtime API and the driver API.
 #pragma once
 
 #include <mutex>
@@ -9,9 +9,10 @@
 #include "simulator/runtime/captures.hpp"
 #include "simulator/runtime/contexts.hpp"
 #include "simulator/runtime/failure_log.hpp"
+#include "simulator/runtime/host_accesses.hpp"
 #include "simulator/runtime/kernel_limits.hpp"
 #include "simulator/runtime/launcher.hpp"
-#include "simulator/runtime/library/leaks.hpp"
+#include "simulator/runtime/library_leaks.hpp"
 #include "simulator/runtime/loader.hpp"
 #include "simulator/runtime/queue.hpp"
 #include "simulator/runtime/recorder.hpp"
@@ -21,41 +22,45 @@
 
 namespace warpschool::runtime {
 
-/// Guards the Runtime and the Registry. API calls from different threads take turns.
-std::recursive_mutex& runtime_mutex();
-
 /// The parts of the simulator, and the operations that need several of them.
 struct Runtime {
-    /// Is made at the first CUDA call, and never destroyed.
-    static Runtime& instance();
+    Runtime(Settings given, const Sharing& shared);
 
-    Settings settings = Settings::from_environment();
+    TurnLock lock;
+    Settings settings;
+    Sharing sharing;
     const profiles::Profile& card = settings.profile;
-    machine::Memory memory{settings.seed};
+    Devices devices{card, settings.devices};
+    machine::Memory memory{settings.seed, sharing.device_addresses};
     Recorder recorder{settings, memory};
     FailureLog failures{recorder};
-    order::Schedule schedule;
     order::Checker checker;
     PageGuard guard{checker};
-    Allocator allocator{memory, checker, guard, card.memory_bytes};
-    Loader loader{card, memory, allocator};
-    Transfers transfers{memory};
-    Limits limits{card};
-    Launcher launcher{settings, limits, memory, loader, recorder};
+    HostAccesses host_accesses{memory, checker, guard, recorder};
+    Allocator allocator{memory, checker, guard, sharing, card.memory_bytes};
+    Registry registry;
+    Loader loader{settings, registry, memory, allocator};
+    Transfers transfers{memory, allocator.registered()};
+    Launcher launcher{settings, devices, memory, loader};
     Contexts contexts;
     Streams streams;
     Captures captures;
     LibraryLeaks library_leaks;
-    Queue queue{*this};
+    Performer performer{memory, devices, launcher, transfers, allocator, checker, guard, recorder};
+    Backlog backlog{performer, devices, recorder, lock};
+    Queue queue{streams, captures, devices, performer, backlog, checker, recorder};
     Handles<cudaArray_const_t, Array> arrays{"array"};
     Handles<cudaMemPool_t, Pool> pools{"memory pool", cudaErrorInvalidValue};
-    cudaMemPool_t default_pool = pools.add({});
-    cudaMemPool_t current_pool = default_pool;
     bool was_reset = false;
+    bool are_names_fixed = false;  ///< See warpschool_sim_fix_names().
 
     /// @name Allocation, with its entry in the stream log. A size of 0 gives a null pointer.
+    /// `pointer` is the program's.
     /// @{
+    /// Makes an allocation of more than 0 bytes.
+    machine::Allocation& allocate(trace::MemoryKind kind, std::uint64_t bytes, unsigned flags = 0);
     void allocate(void** pointer, trace::MemoryKind kind, std::uint64_t bytes, unsigned flags = 0);
+    /// @param pool Null for the current one of the stream's device.
     void allocate_async(void** pointer, std::uint64_t bytes, cudaMemPool_t pool,
                         cudaStream_t stream);
     /// @return the pitch.
@@ -74,7 +79,7 @@ struct Runtime {
     /// @}
 
     /// What the card allows the kernel with that handle or host stub, which this loads.
-    KernelLimits limits_of(const void* function) { return {card, loader.function(function)}; }
+    KernelLimits limits_of(const void* function);
 
     /// Checks a launch, and submits it.
     void launch(const LaunchRequest& request, cudaStream_t stream);
@@ -83,18 +88,16 @@ struct Runtime {
     void wait_for_event(cudaStream_t stream, cudaEvent_t event, unsigned flags);
 
     /// Submits a callback. Unlike other host functions, it cannot be captured.
-    void add_callback(cudaStream_t stream, std::function<void(cudaError_t fault)> callback);
+    void add_callback(cudaStream_t stream, const void* callback, const void* data);
+    void add_host_function(cudaStream_t stream, const void* function, const void* data);
 
     /// Waits for the device, and frees all that a context owns.
     void destroy(Context& context);
 
-    /// Gets ready for the program's own code to run again.
-    void settle();
+    /// Records all findings and prints all output, as the run is about to be ended.
+    void wind_down(int status);
 
-    /// Ends the process, with all findings recorded and all output printed.
-    [[noreturn]] void stop(int status);
-
-    /// Reports something that the simulator lacks, at the caller's line, and ends the process.
+    /// Reports something that the simulator lacks, at the caller's line, and ends the run.
     [[noreturn]] void refuse(const std::string& message);
 
     /// Reports what can be known only when the program ends.

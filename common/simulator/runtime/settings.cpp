@@ -2,16 +2,15 @@
 
 #include <fmt/core.h>
 #include <sched.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
-#include <cstdio>
 #include <cstdlib>
-#include <iostream>
+#include <fstream>
 #include <sstream>
 
 #include "simulator/machine/launch_config.hpp"
+#include "simulator/runtime/failure.hpp"
 #include "simulator/trace/control.hpp"
 
 namespace warpschool::runtime {
@@ -30,8 +29,9 @@ std::uint64_t variable_number(const char* name, std::uint64_t fallback, std::uin
     std::uint64_t value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc() || end != text.data() + text.size() || value < least) {
-        end_process(kExitUsage, fmt::format("{} must be a whole number from {} up, but is '{}'.",
-                                            name, least, text));
+        throw Ending{
+            trace::kExitUsage,
+            fmt::format("{} must be a whole number from {} up, but is '{}'.", name, least, text)};
     }
     return value;
 }
@@ -47,9 +47,9 @@ Settings Settings::from_environment() {
     const std::string_view name = variable_text(trace::kProfileVariable);
     const profiles::Profile* profile = profiles::find_profile(name);
     if (profile == nullptr) {
-        end_process(kExitUsage,
-                    fmt::format("{} is '{}', but the profiles are {}.", trace::kProfileVariable,
-                                name, profiles::profile_names()));
+        throw Ending{trace::kExitUsage,
+                     fmt::format("{} is '{}', but the profiles are {}.", trace::kProfileVariable,
+                                 name, profiles::profile_names())};
     }
     Settings settings{std::string(variable_text(trace::kTraceVariable)), *profile};
     settings.profile.memory_bytes =
@@ -60,15 +60,20 @@ Settings Settings::from_environment() {
         std::min(variable_number(trace::kCoresVariable, usable_cores(), 1), kMostCores));
     std::istringstream files{std::string(variable_text(trace::kReplayVariable))};
     for (std::string file; std::getline(files, file);) settings.replay_files.push_back(file);
+    const std::uint64_t devices = variable_number(trace::kDevicesVariable, 1, 1);
+    if (devices > trace::kMostDevices) {
+        throw Ending{trace::kExitUsage,
+                     fmt::format("{} is {}, but the most is {}.", trace::kDevicesVariable, devices,
+                                 trace::kMostDevices)};
+    }
+    settings.devices = static_cast<unsigned>(devices);
+    settings.snapshot_file = variable_text(trace::kSnapshotVariable);
+    if (const std::string file(variable_text(trace::kCodeVariable)); !file.empty()) {
+        std::ifstream code(file, std::ios::binary);
+        if (!code) throw Ending{trace::kExitOurFault, "cannot read " + file};
+        settings.known_code = (std::ostringstream() << code.rdbuf()).str();
+    }
     return settings;
-}
-
-void end_process(int status, const std::string& complaint) {
-    std::cout.flush();
-    std::fflush(stdout);
-    if (!complaint.empty()) std::fprintf(stderr, "warpschool: %s\n", complaint.c_str());
-    std::fflush(stderr);
-    _exit(status);
 }
 
 }  // namespace warpschool::runtime

@@ -1,26 +1,31 @@
 #include "simulator/runtime/streams.hpp"
 
 #include <algorithm>
+#include "simulator/runtime/devices.hpp"
 
 namespace warpschool::runtime {
 
 const std::shared_ptr<Stream>& Streams::share(cudaStream_t handle) {
     ThreadState& thread = this_thread();
     if (handle == nullptr) handle = thread.uses_own_stream ? cudaStreamPerThread : cudaStreamLegacy;
-    if (handle == cudaStreamLegacy) return legacy_;
+    if (handle == cudaStreamLegacy)
+        return default_stream(legacy_, current_device(), order::Role::Legacy);
     if (handle != cudaStreamPerThread) return created_.share(handle);
-    if (!thread.own_stream) {
-        thread.own_stream =
-            std::make_shared<Stream>(Stream{{++last_stream_, order::Role::Blocking}});
-    }
-    return thread.own_stream;
+    return default_stream(thread.own_streams, current_device(), order::Role::Blocking);
+}
+
+const std::shared_ptr<Stream>& Streams::default_stream(ByDevice& streams, std::uint32_t device,
+                                                       order::Role role) {
+    std::shared_ptr<Stream>& stream = streams[device];
+    if (!stream) stream = std::make_shared<Stream>(Stream{{++last_stream_, role, {}, device}});
+    return stream;
 }
 
 cudaStream_t Streams::create(unsigned flags, int priority) {
     require(flags == cudaStreamDefault || flags == cudaStreamNonBlocking);
     const auto role = flags == cudaStreamDefault ? order::Role::Blocking : order::Role::NonBlocking;
-    return created_.add(
-        {{++last_stream_, role}, std::clamp(priority, kGreatestPriority, kLeastPriority)});
+    return created_.add({{++last_stream_, role, {}, current_device()},
+                         std::clamp(priority, kGreatestPriority, kLeastPriority)});
 }
 
 cudaEvent_t Streams::create_event(unsigned flags) {
@@ -28,18 +33,20 @@ cudaEvent_t Streams::create_event(unsigned flags) {
         cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess;
     const bool has_timing = (flags & cudaEventDisableTiming) == 0;
     require((flags & ~kFlags) == 0 && !(has_timing && (flags & cudaEventInterprocess) != 0));
-    return events.add({++last_event_, has_timing});
+    return events.add({++last_event_, has_timing, current_device()});
 }
 
 cudaGraphExec_t Streams::instantiate(const Graph& graph) {
     return executables.add(GraphExecutable(graph, last_stream_));
 }
 
-void Streams::clear() {
-    created_.clear();
-    events.clear();
-    graphs.clear();
-    executables.clear();
+void Streams::clear(std::uint32_t device) {
+    created_.remove_if([&](const Stream& stream) { return stream.timeline.device == device; });
+    events.remove_if([&](const Event& event) { return event.device == device; });
+    const auto is_there = [&](const Graph& graph) { return graph.device == device; };
+    graphs.remove_if(is_there);
+    executables.remove_if(
+        [&](const GraphExecutable& executable) { return is_there(*executable.graph); });
 }
 
 }  // namespace warpschool::runtime

@@ -45,6 +45,7 @@ struct Stream {
 struct Event {
     std::uint32_t id = 0;
     bool has_timing = true;
+    std::uint32_t device = 0;
     std::optional<std::chrono::steady_clock::time_point> time{};  ///< Set once it is recorded.
     std::uint32_t record = 0;                                     ///< Its last, in the stream log.
     bool said_not_ready = false;                                  ///< To the last query.
@@ -63,14 +64,19 @@ public:
     /// @copydoc share()
     Stream& operator[](cudaStream_t handle) { return *share(handle); }
 
+    /// The default stream of a device.
+    Stream& legacy(std::uint32_t device) {
+        return *default_stream(legacy_, device, order::Role::Legacy);
+    }
+
     cudaStream_t create(unsigned flags, int priority = kLeastPriority);
     void destroy(cudaStream_t handle) { created_.remove(handle); }
 
     cudaEvent_t create_event(unsigned flags);
     cudaGraphExec_t instantiate(const Graph& graph);
 
-    /// Destroys all that the program created.
-    void clear();
+    /// Destroys all that the program created on a device.
+    void clear(std::uint32_t device);
 
     Handles<cudaEvent_t, Event> events{"event"};
     Handles<cudaGraph_t, Graph> graphs{"graph", cudaErrorInvalidValue};
@@ -78,7 +84,12 @@ public:
                                                           cudaErrorInvalidValue};
 
 private:
-    std::shared_ptr<Stream> legacy_ = std::make_shared<Stream>();
+    using ByDevice = std::map<std::uint32_t, std::shared_ptr<Stream>>;
+
+    const std::shared_ptr<Stream>& default_stream(ByDevice& streams, std::uint32_t device,
+                                                  order::Role role);
+
+    ByDevice legacy_{{0, std::make_shared<Stream>()}};
     Handles<cudaStream_t, Stream> created_{"stream"};
     std::uint32_t last_stream_ = 0;
     std::uint32_t last_event_ = 0;

@@ -12,6 +12,8 @@ namespace {
 
 constexpr std::uint64_t kTooMany = std::numeric_limits<std::uint64_t>::max();
 
+constexpr std::uint64_t kLargestHostArray = std::uint64_t{1} << 47U;
+
 constexpr const char* kSizeAdvice =
     "Sizes are in bytes: the count of elements times sizeof the element. Compare this one with the "
     "size that was allocated, less any offset that was added to the pointer.";
@@ -97,6 +99,8 @@ Side Transfers::resolve(Side side, Extent extent, std::string_view verb) const {
              "Check that the pointer was set, and that its allocation succeeded. A function that "
              "allocates for its caller must take the pointer by reference.");
     }
+    // No array of the host wraps round, and its rows are moved one by one.
+    require(side.allocation != nullptr || span_of(side, extent) < kLargestHostArray);
     if (side.allocation == nullptr) return side;
 
     const machine::Allocation& allocation = *side.allocation;
@@ -189,6 +193,11 @@ bool blocks_host(const Copy& copy, bool is_async) {
 
 bool is_staged_upload(const Copy& copy) {
     return copy.from.allocation == nullptr && is_on_device(copy.to);
+}
+
+bool is_between_devices(const Copy& copy) {
+    return is_on_device(copy.to) && is_on_device(copy.from) &&
+           copy.to.allocation->info.device != copy.from.allocation->info.device;
 }
 
 bool blocks_host(const Fill& fill, bool is_async) {

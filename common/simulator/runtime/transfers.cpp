@@ -36,7 +36,8 @@ trace::Endpoint note_use(Effects& effects, const Side& side, Extent extent, orde
     return {side.allocation->info.id, side.address};
 }
 
-void move_row(const Copy& copy, std::uint64_t to, std::uint64_t from) {
+/// @param row Counts the copy's rows. What it reads of the program's is there after a flush.
+void move_row(const Copy& copy, std::uint64_t to, std::uint64_t from, std::uint64_t row) {
     const std::uint64_t bytes = copy.extent.width;
     machine::Allocation* target = copy.to.allocation;
     const machine::Allocation* source = copy.from.allocation;
@@ -44,11 +45,17 @@ void move_row(const Copy& copy, std::uint64_t to, std::uint64_t from) {
         target->storage.copy_from(offset_in(copy.to, to), source->storage,
                                   offset_in(copy.from, from), bytes);
     } else if (target != nullptr) {
-        target->storage.write(offset_in(copy.to, to), reinterpret_cast<const void*>(from), bytes);
+        machine::Storage& storage = target->storage;
+        std::byte* const place = storage.data() + offset_in(copy.to, to);
+        storage.write(offset_in(copy.to, to),
+                      copy.staged ? copy.staged->data() + row * bytes : place, bytes);
+        if (!copy.staged) caller().read_later(from, place, bytes);
     } else if (source != nullptr) {
-        source->storage.read(offset_in(copy.from, from), reinterpret_cast<void*>(to), bytes);
+        caller().write(to, bytes, [&](char* piece, std::uint64_t offset, std::size_t length) {
+            source->storage.read(offset_in(copy.from, from) + offset, piece, length);
+        });
     } else {
-        std::memmove(reinterpret_cast<void*>(to), reinterpret_cast<const void*>(from), bytes);
+        caller().tell({link::OrderKind::Move, 0, to, from, static_cast<std::int64_t>(bytes)});
     }
 }
 
@@ -88,6 +95,8 @@ Effects Transfers::run(const Copy& copy, const trace::Location& location) const 
     const bool reaches_host =
         source != nullptr && source->info.kind != trace::MemoryKind::Pinned &&
         (copy.to.allocation == nullptr || is_host_visible(*copy.to.allocation));
+    borrow(copy.from, copy.extent);
+    borrow(copy.to, copy.extent);
     for_each_row(copy.extent, [&](std::uint64_t y, std::uint64_t z) {
         const std::uint64_t to = row_address(copy.to, y, z);
         const std::uint64_t from = row_address(copy.from, y, z);
@@ -96,8 +105,9 @@ Effects Transfers::run(const Copy& copy, const trace::Location& location) const 
                 judge_row(*source, offset_in(copy.from, from), to, copy.extent.width, location);
             if (fault) effects.findings.push_back(std::move(*fault));
         }
-        move_row(copy, to, from);
+        move_row(copy, to, from, z * copy.extent.height + y);
     });
+    if (source == nullptr) caller().flush();
     effects.operation.kind = trace::OperationKind::Copy;
     effects.operation.bytes = copy.extent.bytes();
     effects.operation.source = note_use(effects, copy.from, copy.extent, order::Effect::Reads);
@@ -114,7 +124,26 @@ Effects Transfers::run(const Copy& copy, const trace::Location& location) const 
     return effects;
 }
 
-Effects Transfers::run(const Fill& fill) {
+void Transfers::borrow(const Side& side, Extent extent) const {
+    if (side.allocation == nullptr) return;
+    const std::uint64_t end = row_address(side, extent.height - 1, extent.depth - 1) + extent.width;
+    registered_.borrow(*side.allocation, offset_in(side, side.address), end - side.address);
+}
+
+void stage_source(Copy& copy) {
+    if (copy.from.allocation != nullptr) return;
+    auto staged = std::make_shared<std::vector<std::byte>>(copy.extent.bytes());
+    for_each_row(copy.extent, [&](std::uint64_t y, std::uint64_t z) {
+        caller().read_later(row_address(copy.from, y, z),
+                            staged->data() + (z * copy.extent.height + y) * copy.extent.width,
+                            copy.extent.width);
+    });
+    caller().flush();
+    copy.staged = std::move(staged);
+}
+
+Effects Transfers::run(const Fill& fill) const {
+    borrow(fill.to, fill.extent);
     for_each_row(fill.extent, [&](std::uint64_t y, std::uint64_t z) {
         fill_row(fill, offset_in(fill.to, row_address(fill.to, y, z)));
     });

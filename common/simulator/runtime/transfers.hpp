@@ -8,6 +8,7 @@
 #include <map>
 #include <optional>
 
+#include "simulator/runtime/registered_memory.hpp"
 #include "simulator/runtime/work.hpp"
 
 namespace warpschool::runtime {
@@ -20,7 +21,8 @@ inline Side side_at(const void* pointer, std::uint64_t pitch = 0, std::uint64_t 
 /// Checks and runs transfers. A bad one fails the call in progress.
 class Transfers {
 public:
-    explicit Transfers(machine::Memory& memory) : memory_(memory) {}
+    Transfers(machine::Memory& memory, RegisteredMemory& registered)
+        : memory_(memory), registered_(registered) {}
 
     Copy plan_copy(Side to, Side from, Extent extent, cudaMemcpyKind direction) const;
     Fill plan_fill(Side to, Extent extent, std::uint32_t value, unsigned value_bytes) const;
@@ -38,7 +40,7 @@ public:
                                                          cudaMemcpyKind direction);
 
     Effects run(const Copy& copy, const trace::Location& location) const;
-    static Effects run(const Fill& fill);
+    Effects run(const Fill& fill) const;
 
     /// Judges what a kernel left in managed or pinned memory, now that the host may read it.
     std::optional<trace::Finding> hand_over(const machine::Allocation& allocation,
@@ -52,7 +54,10 @@ private:
                                             std::uint64_t target, std::uint64_t bytes,
                                             const trace::Location& location) const;
 
+    void borrow(const Side& side, Extent extent) const;
+
     machine::Memory& memory_;
+    RegisteredMemory& registered_;
     std::map<std::uint64_t, std::uint64_t> results_;  ///< The end of each range, by its start.
 };
 
@@ -66,6 +71,12 @@ bool blocks_host(const Copy& copy, bool is_async);
 /// Whether a copy goes from pageable memory to the device's own. The host never waits for such a
 /// copy to land, only for the work before it.
 bool is_staged_upload(const Copy& copy);
+
+/// Takes the bytes of a pageable source now, for a copy that runs later.
+void stage_source(Copy& copy);
+
+/// Whether a copy goes from the memory of one device to that of another.
+bool is_between_devices(const Copy& copy);
 
 /// Whether the host waits for a fill.
 bool blocks_host(const Fill& fill, bool is_async);

@@ -9,10 +9,10 @@
 #include <variant>
 #include <vector>
 
-#include "simulator/machine/launch_config.hpp"
+#include "simulator/device/device.hpp"
 #include "simulator/order/checker.hpp"
 #include "simulator/runtime/call.hpp"
-#include "simulator/runtime/library/port.hpp"
+#include "simulator/runtime/library_port.hpp"
 
 namespace warpschool::runtime {
 
@@ -39,6 +39,8 @@ struct Copy {
     Side to;
     Side from;
     Extent extent;
+    /// The rows of a pageable source, if they were taken at the call as the copy had to wait.
+    std::shared_ptr<const std::vector<std::byte>> staged{};
 };
 
 struct Fill {
@@ -56,13 +58,16 @@ struct Prefetch {
 
 struct KernelLaunch {
     Function* function = nullptr;
+
     machine::LaunchConfig config;
     trace::Resources resources;
 };
 
 struct HostFunction {
-    std::function<void(cudaError_t fault)> run;
+    std::uint64_t address = 0;
+    std::uint64_t data = 0;
     bool is_callback = false;  ///< It runs even after a kernel's fault.
+    std::uint64_t stream = 0;  ///< The handle that a callback is given.
 };
 
 /// What cuBLAS or another library does on the device.
@@ -94,6 +99,15 @@ struct Work {
     trace::Location location = this_call().location();
 };
 
+/// A kernel that waits for something outside it.
+struct Pause {
+    std::shared_ptr<device::RunningLaunch> launch;
+    bool is_stuck = false;        ///< It cannot go on by itself.
+    bool has_moved = false;       ///< In its last turn it did what could end the wait of another.
+    bool hears_the_host = false;  ///< It uses memory that the host can write.
+    std::vector<trace::Finding> findings{};  ///< Of its replay.
+};
+
 /// What came of running some work.
 struct Effects {
     struct Use {
@@ -105,6 +119,8 @@ struct Effects {
     std::vector<Use> uses{};
     std::vector<trace::Finding> findings{};
     machine::Stop stop = machine::Stop::Finished;
+    std::optional<trace::Launch> launch{};
+    std::optional<Pause> pause{};  ///< If it is set, nothing else is.
 };
 
 }  // namespace warpschool::runtime

@@ -17,10 +17,23 @@ inline constexpr const char* kDevicesVariable = "WARPSCHOOL_DEVICES";  ///< How 
 /// The number of an open, sparse memfd for a program and its device to share. A sandbox sets it,
 /// since no memfd can be made there. Its size is fixed.
 inline constexpr const char* kArenaVariable = "WARPSCHOOL_ARENA";
+/// A compiled answer. If it is set, code that a program registers must be in that file, unchanged.
+inline constexpr const char* kCodeVariable = "WARPSCHOOL_CODE";
+/// A file. If it is set, launches are logged but not run, and nothing is a finding. In place of
+/// each launch, the contents of every live allocation go into the file: 16 MiB of each, and 64 in
+/// all.
+inline constexpr const char* kSnapshotVariable = "WARPSCHOOL_SNAPSHOT";
 /// The warp instructions that may run without any block finishing.
 inline constexpr const char* kBudgetVariable = "WARPSCHOOL_BUDGET";
 /// The program's PTX without optimisation, to replay launches with: a file on each line.
 inline constexpr const char* kReplayVariable = "WARPSCHOOL_REPLAY";
+/// @}
+
+/// @name The statuses with which the simulator ends a process.
+/// @{
+inline constexpr int kExitFailed = 1;
+inline constexpr int kExitUsage = 2;
+inline constexpr int kExitOurFault = 3;
 /// @}
 
 /// The most devices that a simulated machine has.
@@ -45,14 +58,9 @@ void warpschool_sim_expect_result(const void* host, std::size_t bytes);
 /// Makes findings call the allocation that holds `pointer` by this name, and not by its line.
 void warpschool_sim_name(const void* pointer, const char* name);
 
-/// From now on launches are logged but not run, and raise no findings. In place of each, `visit`
-/// gets the contents of every live allocation (the first 16 MiB of each). It must not call CUDA.
-void warpschool_sim_skip_kernels(void (*visit)(const void* data, std::size_t bytes));
+/// Makes every later warpschool_sim_name() do nothing, since checks know arrays by their names.
+void warpschool_sim_fix_names();
 
-/// Sets `*answer` to whether any launch so far had several blocks that listen to each other. Only
-/// then can another seed give another schedule.
-void warpschool_sim_has_listened(bool* answer);
-
-/// The processor time that the process has used outside kernels. Safe in a signal handler.
-double warpschool_sim_host_seconds();
+/// Shows `visit` each call that the loaded libraries can send to a device.
+void warpschool_sim_list_calls(void (*visit)(const char* name, std::size_t argument_bytes));
 }

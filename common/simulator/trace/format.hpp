@@ -19,13 +19,23 @@ inline constexpr std::uint8_t kVersion = 3;
 inline constexpr unsigned kLengthBytes = 4;
 
 /// What a record holds. An allocation whose id was seen before replaces the earlier one.
-enum class RecordType : std::uint8_t { Device, Allocation, Operation, Launch, Finding };
+/// Work that finishes late has a second record, which starts with the index of the one it replaces.
+enum class RecordType : std::uint8_t {
+    Device,
+    Allocation,
+    Operation,
+    Launch,
+    Finding,
+    LateOperation,
+    LateLaunch,
+    Exit
+};
 
 /// The last value of each enumeration that a file holds.
 template <class Enum>
 inline constexpr Enum kLast = Enum{};
 template <>
-inline constexpr RecordType kLast<RecordType> = RecordType::Finding;
+inline constexpr RecordType kLast<RecordType> = RecordType::Exit;
 template <>
 inline constexpr MemoryKind kLast<MemoryKind> = MemoryKind::Heap;
 template <>

@@ -1,4 +1,4 @@
-// The program under test can write to its own trace, so nothing in the file is trusted.
+// A program that `run` starts can write to its own trace, so nothing in the file is trusted.
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -137,6 +137,9 @@ public:
             case format::RecordType::Operation: add(decoder_.read<Operation>()); break;
             case format::RecordType::Launch: add(decoder_.read<Launch>()); break;
             case format::RecordType::Finding: add(decoder_.read<Finding>()); break;
+            case format::RecordType::LateOperation: replace(trace_.operations); break;
+            case format::RecordType::LateLaunch: replace(trace_.launches); break;
+            case format::RecordType::Exit: trace_.is_complete = true; break;
         }
         require_that(decoder_.at_end(), "a record is longer than its contents");
     }
@@ -151,7 +154,27 @@ private:
         trace_.allocations[allocation.id - 1] = std::move(allocation);
     }
 
+    template <class Content>
+    void replace(std::vector<Content>& all) {
+        const auto index = decoder_.read<std::uint32_t>();
+        require_that(index < all.size(), "a record replaces one that there is not");
+        auto content = decoder_.read<Content>();
+        check(content, index);
+        all[index] = std::move(content);
+    }
+
     void add(Operation operation) {
+        check(operation, trace_.operations.size());
+        trace_.operations.push_back(std::move(operation));
+    }
+
+    void add(Launch launch) {
+        check(launch, trace_.launches.size());
+        trace_.launches.push_back(std::move(launch));
+        trace_.is_complete = false;
+    }
+
+    void check(const Operation& operation, std::size_t index) const {
         require_that(std::max(operation.source.allocation, operation.destination.allocation) <=
                          trace_.allocations.size(),
                      "an operation names an unknown allocation");
@@ -163,17 +186,15 @@ private:
                          "an operation names an unknown allocation");
         }
         for (const std::uint32_t earlier : operation.after) {
-            require_that(earlier < trace_.operations.size(), "an operation waits for a later one");
+            require_that(earlier < index, "an operation waits for a later one");
         }
-        trace_.operations.push_back(std::move(operation));
     }
 
-    void add(Launch launch) {
+    void check(const Launch& launch, std::size_t /*index*/) const {
         for (const Traffic& traffic : launch.traffic) {
             require_that(traffic.allocation >= 1 && traffic.allocation <= trace_.allocations.size(),
                          "a launch names an unknown allocation");
         }
-        trace_.launches.push_back(std::move(launch));
     }
 
     void add(Finding finding) {
@@ -197,17 +218,10 @@ private:
     std::unordered_map<std::string, std::size_t> findings_;
 };
 
-/// The file's bytes, or none if it is missing. A pipe or a link put in its place is refused.
-std::string trace_bytes(const std::filesystem::path& file) {
-    struct Opened {
-        int descriptor;
-        ~Opened() {
-            if (descriptor >= 0) close(descriptor);
-        }
-    } const opened{open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW)};
-    if (opened.descriptor < 0 && errno == ENOENT) return {};
+/// A pipe or a link that was put in the file's place is refused.
+std::string trace_bytes(int descriptor) {
     struct stat status {};
-    if (opened.descriptor < 0 || fstat(opened.descriptor, &status) != 0) {
+    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
         throw std::runtime_error(std::strerror(errno));
     }
     require_that(S_ISREG(status.st_mode), "it is not a plain file");
@@ -215,7 +229,8 @@ std::string trace_bytes(const std::filesystem::path& file) {
                  "it is larger than 1 GiB");
     std::string bytes(static_cast<std::size_t>(status.st_size), '\0');
     for (std::size_t done = 0; done < bytes.size();) {
-        const ssize_t got = read(opened.descriptor, bytes.data() + done, bytes.size() - done);
+        const ssize_t got =
+            pread(descriptor, bytes.data() + done, bytes.size() - done, static_cast<off_t>(done));
         if (got < 0 && errno != EINTR) throw std::runtime_error(std::strerror(errno));
         if (got == 0) bytes.resize(done);
         if (got > 0) done += static_cast<std::size_t>(got);
@@ -246,9 +261,18 @@ Trace decode_trace(std::string_view bytes) {
 
 }  // namespace
 
+Trace read_trace(int descriptor) { return decode_trace(trace_bytes(descriptor)); }
+
 Trace read_trace(const std::filesystem::path& file) {
+    struct Opened {
+        int descriptor;
+        ~Opened() {
+            if (descriptor >= 0) close(descriptor);
+        }
+    } const opened{open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW)};
+    if (opened.descriptor < 0 && errno == ENOENT) return {};
     try {
-        return decode_trace(trace_bytes(file));
+        return read_trace(opened.descriptor);
     } catch (const std::runtime_error& error) {
         throw std::runtime_error("cannot read the simulator's trace " + file.string() + ": " +
                                  error.what());

@@ -179,11 +179,16 @@ struct Trace {
     std::vector<Operation> operations;
     std::vector<Launch> launches;
     std::vector<Finding> findings;  ///< Repeats are merged into one finding with a count.
+    /// The program exited, and the device had then finished all its work and lived to say so.
+    bool is_complete = false;
 };
 
 /// Reads the file that the simulator wrote. A missing file is an empty trace, and a file cut short
 /// by a crash yields all that was recorded before it.
 /// @throws std::runtime_error if the file is damaged in any other way.
 Trace read_trace(const std::filesystem::path& file);
+
+/// The same for a file that is open, and that may have lost its name.
+Trace read_trace(int descriptor);
 
 }  // namespace warpschool::trace

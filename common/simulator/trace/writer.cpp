@@ -1,5 +1,6 @@
 #include "simulator/trace/writer.hpp"
 
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <bit>
@@ -14,11 +15,11 @@ class Writer::Encoder {
 public:
     explicit Encoder(Writer& writer) : out_(writer.pending_), strings_(writer.strings_) {}
 
-    template <class Content>
-    void record(format::RecordType type, const Content& content) {
+    template <class... Content>
+    void record(format::RecordType type, const Content&... content) {
         const std::size_t start = out_.size();
         out_.append(format::kLengthBytes, '\0');
-        (*this)(type, content);
+        (*this)(type, content...);
         const std::size_t length = out_.size() - start - format::kLengthBytes;
         for (unsigned i = 0; i < format::kLengthBytes; ++i) {
             out_[start + i] = static_cast<char>(length >> (8 * i));
@@ -114,6 +115,19 @@ void Writer::add(const Finding& finding) {
     for (Location& location : repeat.locations) location.note = {};
     if (identity_of(repeat) != identity) repeat.message = finding.message;
     Encoder(*this).record(format::RecordType::Finding, repeat);
+}
+
+void Writer::replace(std::uint32_t index, const Operation& operation) {
+    Encoder(*this).record(format::RecordType::LateOperation, index, operation);
+}
+
+void Writer::replace(std::uint32_t index, const Launch& launch) {
+    Encoder(*this).record(format::RecordType::LateLaunch, index, launch);
+}
+
+void Writer::add_exit() { Encoder(*this).record(format::RecordType::Exit);
+// The next process of the program may want the file before this device has ended.
+if (flush()) flock(descriptor_, LOCK_UN);
 }
 
 bool Writer::flush() {

@@ -26,6 +26,13 @@ public:
     void add(const Operation& operation);
     void add(const Launch& launch);
     void add(const Finding& finding);
+    /// @name Replaces what was added with that index.
+    /// @{
+    void replace(std::uint32_t index, const Operation& operation);
+    void replace(std::uint32_t index, const Launch& launch);
+    /// @}
+    /// See Trace::is_complete. It also gives up any lock on the file.
+    void add_exit();
 
     /// Hands what was added to the operating system, in one call.
     /// @return false, with errno set, if the file cannot take it.

@@ -117,13 +117,11 @@ TEST(Process, HoldsAJudgedResultToTheStricterRule) {
 }
 
 TEST(Process, SkipsKernelsWhenAskedTo) {
-    const auto run = run_process("skipped_kernels");
-    EXPECT_EQ(run.outcome.out, "visited\n0\n");
-    EXPECT_EQ(run.trace.launches.size(), 1U);
-}
-
-TEST(Process, StopsTheHostsClockForKernelsAlone) {
-    EXPECT_EQ(run_process("host_clock").outcome.out, "1 1\n");
+    const support::TemporaryFolder folder;
+    const std::string snapshot = folder.path() / "snapshot";
+    EXPECT_EQ(run_untraced("skipped_kernels", trace::kSnapshotVariable, snapshot.c_str()).out,
+              "0\n");
+    EXPECT_THAT(support::read_file(snapshot), HasSubstr(std::string(12, '\0')));
 }
 
 TEST(Process, EndsAtAHangWithItsOutputFlushed) {
@@ -163,9 +161,54 @@ TEST(Process, CountsTheFaultsOfItsChildren) {
         ASSERT_EQ(run.trace.findings.size(), 1U) << name << harness::describe(run);
         EXPECT_EQ(run.trace.findings[0].kind, trace::FindingKind::OutOfBounds);
         EXPECT_EQ(run.trace.findings[0].count, 2U);
-        EXPECT_THAT(run.trace.launches.at(0).kernel, HasSubstr("advance"));
+        EXPECT_EQ(std::ranges::count(run.trace.launches, "advance(int*)", &trace::Launch::kernel),
+                  1);
         EXPECT_EQ(run.outcome.err, "");
     }
+}
+
+/// Runs the long kernel from a shell, which finds both processes and then runs `ending`.
+support::Outcome end_long_kernel(const std::string& ending) {
+    const support::TemporaryFolder folder;
+    const std::string script = R"(
+        mkfifo out; LD_PRELOAD=$LATER "$0" long_kernel >out & read -r program <out
+        group=$(cut -d' ' -f5 /proc/$program/stat)
+        device=$(grep -ls "(warpschool-devi) . [0-9]* $group " /proc/[0-9]*/stat | cut -d/ -f3)
+        is_running() { grep -qs ') [^Z]' /proc/$1/stat; }
+        is_running $device && echo started
+        )" + ending + R"(
+        wait $program; echo $?
+        while is_running $device; do sleep 0.01; done; echo gone)";
+    support::Command command =
+        harness::tools().on_simulator({.arguments = {"sh", "-c", script, process_program()},
+                                       .directory = folder.path(),
+                                       .timeout = std::chrono::minutes(2)},
+                                      {.budget = ~std::uint64_t{0} / 2}, folder.path() / "trace");
+    command.environment["LATER"] = std::exchange(command.environment["LD_PRELOAD"], std::nullopt);
+    return harness::tools().runner().run(command);
+}
+
+TEST(Process, TakesItsDeviceAlongWhenItIsKilled) {
+    EXPECT_EQ(end_long_kernel("kill -KILL $program").out, "started\n137\ngone\n");
+}
+
+TEST(Process, SaysSoWhenItsDeviceIsKilled) {
+    for (const char* signal : {"KILL", "TERM", "SEGV"}) {
+        const support::Outcome outcome =
+            end_long_kernel(std::string("kill -") + signal + " $device");
+        EXPECT_EQ(outcome.out, "started\n3\ngone\n") << signal;
+        EXPECT_THAT(outcome.err, HasSubstr("the simulated device was killed")) << signal;
+    }
+}
+
+TEST(Process, SaysSoWhenItClosesItsLinkToTheDevice) {
+    const auto run = run_process("closed_descriptors");
+    EXPECT_EQ(run.outcome.code, 1);
+    EXPECT_THAT(run.outcome.err, HasSubstr("closed the descriptor that links it to the device"));
+}
+
+TEST(Process, HasNoChildThatItDidNotMake) {
+    EXPECT_EQ(run_process("waits_for_all_children").outcome.out, "-1\n");
 }
 
 TEST(Process, NamesASettingThatIsWrong) {

@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "simulator/runtime/host/bare_call.hpp"
-#include "simulator/runtime/host/result_fate.hpp"
+#include "simulator/host/bare_call.hpp"
+#include "simulator/host/result_fate.hpp"
 
-namespace warpschool::runtime {
+namespace warpschool::host {
 namespace {
 
 Fate fate_in(const std::vector<std::uint8_t>& code) {
@@ -97,4 +97,4 @@ TEST(StatusUse, TrustsSourceOnlyForAStatementThatIsJustTheCall) {
 }
 
 }  // namespace
-}  // namespace warpschool::runtime
+}  // namespace warpschool::host

@@ -23,8 +23,8 @@ std::optional<int> changed_status;  // The runtime's lock guards it.
 
 }  // namespace
 
-runtime::LibraryPort& port() {
-    static runtime::LibraryPort* const only =
+const runtime::LibraryPort& port() {
+    static const runtime::LibraryPort* const only =
         warpschool_sim_library_port(reinterpret_cast<const void*>(&port));
     return *only;
 }
@@ -39,7 +39,7 @@ void refuse_routine(const char* name) {
     if (const std::size_t at = written.find("_v2"); at != std::string::npos) written.erase(at, 3);
     if (dlsym(RTLD_DEFAULT, (std::string(name) + "_v2").c_str()) != nullptr)
         written += " from the legacy header cublas.h";
-    port().refuse(written);
+    port().refuse_export(written.c_str());
     std::abort();  // GCC does not trust a virtual function not to return.
 }
 
@@ -95,9 +95,9 @@ int narrow(std::int64_t size) {
     return static_cast<int>(std::max<std::int64_t>(size, std::numeric_limits<int>::min()));
 }
 
-void* on_host(const char* name, const void* pointer) {
+void require_on_host(const char* name, const void* pointer) {
     require_pointer(name, pointer);
-    if (void* reachable = port().on_host(pointer)) return reachable;
+    if (port().is_on_host(pointer)) return;
     fail(kStatuses.invalid_value, FindingKind::BadPointer,
          fmt::format("is given device memory for `{}`, which the host has to reach", name),
          "NVIDIA's library may crash here. Pass the address of a host variable. Scalars "

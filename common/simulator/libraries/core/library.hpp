@@ -10,7 +10,7 @@
 #include <string>
 #include <type_traits>
 
-#include "simulator/runtime/library/port.hpp"
+#include "simulator/runtime/library_port.hpp"
 
 namespace warpschool::libraries {
 
@@ -29,7 +29,7 @@ struct StatusText {
 StatusText find_text(std::span<const StatusText> texts, int status,
                      const char* otherwise = "unknown");
 
-runtime::LibraryPort& port();
+const runtime::LibraryPort& port();
 
 /// @name Each fails the call in progress over a wrong argument. `what` follows the call's name.
 /// @{
@@ -58,13 +58,24 @@ inline constexpr int kUnnoticed = 0;
 /// A size for routines that count in `int`. A larger one is refused.
 int narrow(std::int64_t size);
 
-/// Where the host can reach what an argument points to. Fails the call if it cannot.
-void* on_host(const char* name, const void* pointer);
+/// Fails the call unless the host can reach what an argument points to.
+void require_on_host(const char* name, const void* pointer);
+
+/// What an argument points to, in the program's memory.
+template <class T>
+T take(const char* name, const T* from) {
+    require_on_host(name, from);
+    T value{};
+    port().read(from, &value, sizeof value);
+    return value;
+}
 
 /// Hands a result to the caller.
 template <class T, class Value>
 void give(const char* name, T* to, Value value) {
-    *static_cast<T*>(on_host(name, to)) = static_cast<T>(value);
+    require_on_host(name, to);
+    const auto result = static_cast<T>(value);
+    port().write(to, &result, sizeof result);  // NOLINT(bugprone-sizeof-expression): any type.
 }
 
 /// The body of every library's GetProperty.
@@ -81,14 +92,27 @@ void get_version(int* version) {
     give("version", version, Version);
 }
 
-/// Gives `Body` the type of a library's function, and runs it inside the runtime.
+/// Gives `Body` the type of a library's function, and has the device run it.
 template <class Signature, const char* Name, auto Body>
 struct Entry;
 
 template <class Status, class... Parameters, const char* Name, auto Body>
 struct Entry<Status(Parameters...), Name, Body> {
+    static auto bind(Parameters... arguments) {
+        return [=] { Body(arguments...); };
+    }
+    using Bound = decltype(bind(std::declval<Parameters>()...));
+
+    static inline const bool kIsOffered = port().offer(
+        {Name, runtime::Door::RuntimeCall, sizeof(Bound),
+         [](runtime::Runtime&, const char* bytes) { runtime::from_bytes<Bound>(bytes)(); },
+         &kStatuses});
+
     static Status call(Parameters... arguments) {
-        return static_cast<Status>(port().enter(Name, kStatuses, [&] { Body(arguments...); }));
+        static_cast<void>(kIsOffered);
+        const Bound bound = bind(arguments...);
+        return static_cast<Status>(
+            port().call(Name, {reinterpret_cast<const char*>(&bound), sizeof bound}));
     }
 };
 

@@ -19,30 +19,30 @@ class Objects {
 public:
     template <class Handle>
     static void create(Handle* handle, T object = {}) {
-        auto& result = *static_cast<Handle*>(on_host(T::kWhat, handle));
+        require_on_host(T::kWhat, handle);
         std::uintptr_t& last = last_key();
         last += std::is_pointer_v<Handle> ? kSpacing : 1;
-        port().open(&all().emplace(last, std::move(object)).first->second, T::kWhat, T::kDestroyer);
+        port().open(
+            &all().emplace(last, Held{std::move(object), port().device()}).first->second.object,
+            T::kWhat, T::kDestroyer);
         if constexpr (std::is_pointer_v<Handle>) {
-            result = reinterpret_cast<Handle>(last);
+            give(T::kWhat, handle, reinterpret_cast<Handle>(last));
         } else {
-            result = static_cast<Handle>(last);
+            give(T::kWhat, handle, static_cast<Handle>(last));
         }
     }
 
     /// Fails the call unless the handle is live.
     template <class Handle>
     static T& at(Handle handle) {
-        const auto found = all().find(key_of(handle));
-        if (found != all().end()) return found->second;
-        reject(T::kBadStatus,
-               std::string("is given a ") + T::kWhat + " that was never created, or was destroyed",
-               "Create it first, test that status, and destroy it only after its last use.");
+        Held& held = find(handle);
+        if constexpr (requires { held.object.stream; }) require_device(held.device);
+        return held.object;
     }
 
     template <class Handle>
     static void destroy(Handle handle) {
-        port().close(&at(handle));
+        port().close(&find(handle).object);
         all().erase(key_of(handle));
     }
 
@@ -53,6 +53,31 @@ public:
 
 private:
     static constexpr std::uintptr_t kSpacing = 256;
+
+    struct Held {
+        T object;
+        std::uint32_t device;
+    };
+
+    template <class Handle>
+    static Held& find(Handle handle) {
+        const auto found = all().find(key_of(handle));
+        if (found != all().end()) return found->second;
+        reject(T::kBadStatus,
+               std::string("is given a ") + T::kWhat + " that was never created, or was destroyed",
+               "Create it first, test that status, and destroy it only after its last use.");
+    }
+
+    // Only what runs work is bound to a device. A descriptor is not.
+    static void require_device(std::uint32_t device) {
+        if (device == port().device()) return;
+        port().report(FindingKind::Api,
+                      std::string("is given a ") + T::kWhat + " of device " +
+                          std::to_string(device) + ", while device " +
+                          std::to_string(port().device()) + " is current",
+                      "It belongs to the device that was current when it was created. Create one "
+                      "for each device, and call cudaSetDevice before you use it.");
+    }
 
     template <class Handle>
     static std::uintptr_t key_of(Handle handle) {
@@ -69,9 +94,9 @@ private:
         return last;
     }
 
-    // It outlives the program's static destructors.
-    static std::map<std::uintptr_t, T>& all() {
-        static auto* const objects = new std::map<std::uintptr_t, T>;
+    // The device's process ends without destructors.
+    static std::map<std::uintptr_t, Held>& all() {
+        static auto* const objects = new std::map<std::uintptr_t, Held>;
         return *objects;
     }
 };

@@ -86,12 +86,14 @@ T* accumulate(RoutineMemory& memory, const char* name, T* array, Shape shape, Be
 template <class T>
 class Scalar {
 public:
-    Scalar(const char* name, const T* pointer, bool is_on_device) : name_(name) {
+    /// Zero.
+Scalar() = default;
+Scalar(const char* name, const T* pointer, bool is_on_device) : name_(name) {
         require_pointer(name, pointer);
         if (is_on_device) {
             on_device_ = pointer;
         } else {
-            value_ = *static_cast<const T*>(on_host(name, pointer));
+            value_ = take(name, pointer);
         }
     }
 
@@ -100,7 +102,7 @@ public:
     }
 
 private:
-    const char* name_;
+    const char* name_ = "";
     const T* on_device_ = nullptr;
     T value_{};
 };

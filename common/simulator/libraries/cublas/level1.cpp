@@ -73,10 +73,15 @@ template <class T>
 void rotg(cublasHandle_t handle, T* a, T* b, T* c, T* s) {
     const Context& context = context_of(handle);
     if (!context.has_device_scalars()) {
-        const auto host = [](const char* name, T* at) {
-            return static_cast<T*>(on_host(name, at));
-        };
-        return WARPSCHOOL_CBLAS(rotg)(host("a", a), host("b", b), host("c", c), host("s", s));
+        T first = take("a", a);
+        T second = take("b", b);
+        T cosine{};
+        T sine{};
+        WARPSCHOOL_CBLAS(rotg)(&first, &second, &cosine, &sine);
+        give("a", a, first);
+        give("b", b, second);
+        give("c", c, cosine);
+        return give("s", s, sine);
     }
     context.run([=](RoutineMemory& memory) {
         const auto rotate = WARPSCHOOL_CBLAS(rotg);
@@ -113,7 +118,7 @@ void dot(cublasHandle_t handle, int n, const T* x, int incx, const T* y, int inc
 template <class T>
 void nrm2(cublasHandle_t handle, int n, const T* x, int incx, T* result) {
     // Unlike dot, it crashes on a result that is on the device in the host pointer mode.
-    if (!context_of(handle).has_device_scalars()) on_host("result", result);
+    if (!context_of(handle).has_device_scalars()) require_on_host("result", result);
     reduce(handle, n <= 0 || incx <= 0, result, [=](RoutineMemory& memory) {
         return WARPSCHOOL_CBLAS(nrm2)(n, read(memory, "x", x, vector(n, incx)), incx);
     });

@@ -35,8 +35,7 @@ void geam(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t tra
     if (b == c) require_fit_in_place("B", op_b, ldb, ldc);
     // A null scalar counts as 0 here.
     const auto or_zero = [&](const char* name, const T* scalar) {
-        const T zero = 0;
-        return scalar != nullptr ? context.scalar(name, scalar) : Scalar(name, &zero, false);
+        return scalar != nullptr ? context.scalar(name, scalar) : Scalar<T>();
     };
     context.run([=, scale_a = or_zero("alpha", alpha),
                  scale_b = or_zero("beta", beta)](RoutineMemory& memory) {

@@ -43,16 +43,24 @@ Transform in_2d(int nx, int ny, cufftType type) { return packed({nx, ny}, type, 
 Transform in_3d(int nx, int ny, int nz, cufftType type) { return packed({nx, ny, nz}, type, 1); }
 
 template <class Int>
+Sizes take_sizes(const char* name, const Int* sizes, int rank) {
+    Sizes taken;
+    for (int axis = 0; axis < rank; ++axis) taken.push_back(take(name, sizes + axis));
+    return taken;
+}
+
+template <class Int>
 Layout layout_of(int rank, const Int* embed, Int stride, Int distance) {
     if (embed == nullptr)
         reject("is given only one of `inembed` and `onembed`", "Give both, or neither.");
     require_positive("a stride", stride);
     require_positive("a distance", distance);
+    const Sizes sizes = take_sizes("an embedding", embed, rank);
     for (int axis = 1; axis < rank; ++axis) {
-        require_extent(embed[axis] < 0 ? int{CUFFT_INVALID_SIZE} : kUnnoticed, "an embedding size",
-                       embed[axis]);
+        require_extent(sizes[axis] < 0 ? int{CUFFT_INVALID_SIZE} : kUnnoticed, "an embedding size",
+                       sizes[axis]);
     }
-    return {{embed, embed + rank}, stride, distance};
+    return {sizes, stride, distance};
 }
 
 template <class Int>
@@ -62,7 +70,7 @@ Transform in_many(int rank, Int* n, Int* inembed, Int istride, Int idist, Int* o
         reject(fmt::format("is given rank = {}, which must be 1 to 3", rank));
     }
     require_pointer("n", n);
-    Transform transform = packed({n, n + rank}, type, batch);
+    Transform transform = packed(take_sizes("n", n, rank), type, batch);
     if (inembed != nullptr || onembed != nullptr) {
         transform.input = layout_of(rank, inembed, istride, idist);
         transform.output = layout_of(rank, onembed, ostride, odist);

@@ -36,7 +36,7 @@ namespace curand {
 namespace {
 
 void* nvidias_symbol(const char* name) {
-    // The program is linked with it, so it is loaded already.
+    // The program is linked with it, and the device loads the same file.
     static void* const library =
         dlopen(fmt::format("libcurand.so.{}", CURAND_VER_MAJOR).c_str(), RTLD_LAZY | RTLD_LOCAL);
     void* const symbol = library != nullptr ? dlsym(library, name) : nullptr;
@@ -78,13 +78,11 @@ template <class T, class... Parameters>
 void generate(curandStatus_t (*draw)(curandGenerator_t, T*, std::size_t, Parameters...),
               curandGenerator_t handle, T* output, std::size_t count, Parameters... parameters) {
     const Generator& generator = Objects<Generator>::at(handle);
-    if (generator.is_for_host) {
-        T* const to = count > 0 ? static_cast<T*>(on_host("outputPtr", output)) : output;
-        return pass_on(draw(generator.source.get(), to, count, parameters...));
-    }
+    if (generator.is_for_host && count > 0) require_on_host("outputPtr", output);
     const std::shared_ptr<T[]> numbers(new T[count]);
     pass_on(draw(generator.source.get(), numbers.get(), count, parameters...));
     if (count == 0) return;
+    if (generator.is_for_host) return port().write(output, numbers.get(), count * sizeof(T));
     const auto routine = [=](RoutineMemory& memory) {
         constexpr auto kNumbers =
             std::is_integral_v<T> ? runtime::Numbers::RandomBits : kNumbersOf<T>;
@@ -116,18 +114,27 @@ using namespace warpschool::libraries::curand;
     };                                                       \
     WARPSCHOOL_ROUTINE(name, kBodyOf_##name)
 
-static constexpr auto kLookUp = [](auto function, auto... all) { pass_on(function(all...)); };
+/// Exports a function that needs no device, and may hand out a pointer to NVIDIA's own tables.
+#define WARPSCHOOL_LOOK_UP(name, parameters, arguments)      \
+    WARPSCHOOL_PLAIN_EXPORT curandStatus_t name parameters { \
+        return WARPSCHOOL_NVIDIAS(name) arguments;           \
+    }                                                        \
+    static_assert(true)
 
 WARPSCHOOL_ROUTINE(curandCreateGenerator, create_generator<false>);
 WARPSCHOOL_ROUTINE(curandCreateGeneratorHost, create_generator<true>);
 WARPSCHOOL_ROUTINE(curandDestroyGenerator, Objects<Generator>::destroy<curandGenerator_t>);
 WARPSCHOOL_ROUTINE(curandSetStream, set_stream<Generator, curandGenerator_t>);
-WARPSCHOOL_THROUGH(kLookUp, curandGetVersion);
-WARPSCHOOL_THROUGH(kLookUp, curandGetProperty);
-WARPSCHOOL_THROUGH(kLookUp, curandGetDirectionVectors32);
-WARPSCHOOL_THROUGH(kLookUp, curandGetDirectionVectors64);
-WARPSCHOOL_THROUGH(kLookUp, curandGetScrambleConstants32);
-WARPSCHOOL_THROUGH(kLookUp, curandGetScrambleConstants64);
+WARPSCHOOL_LOOK_UP(curandGetVersion, (int* version), (version));
+WARPSCHOOL_LOOK_UP(curandGetProperty, (libraryPropertyType type, int* value), (type, value));
+WARPSCHOOL_LOOK_UP(curandGetDirectionVectors32,
+                   (curandDirectionVectors32_t * vectors[], curandDirectionVectorSet_t set),
+                   (vectors, set));
+WARPSCHOOL_LOOK_UP(curandGetDirectionVectors64,
+                   (curandDirectionVectors64_t * vectors[], curandDirectionVectorSet_t set),
+                   (vectors, set));
+WARPSCHOOL_LOOK_UP(curandGetScrambleConstants32, (unsigned** constants), (constants));
+WARPSCHOOL_LOOK_UP(curandGetScrambleConstants64, (unsigned long long** constants), (constants));
 WARPSCHOOL_THROUGH(change, curandSetPseudoRandomGeneratorSeed);
 WARPSCHOOL_THROUGH(change, curandSetGeneratorOffset);
 WARPSCHOOL_THROUGH(change, curandSetGeneratorOrdering);

@@ -49,14 +49,15 @@ void call_malloc(const Instruction& instruction, Registers, LaneMask lanes, Warp
         const BuiltinCall call(warp, instruction, lane);
         const std::uint64_t bytes = call.argument(0);
         const std::uint64_t room =
-            grid.config.heap_bytes - std::min(grid.config.heap_bytes, grid.memory.heap_bytes());
+            grid.config.heap_bytes -
+            std::min(grid.config.heap_bytes, grid.memory.heap_bytes(grid.config.device));
         if (bytes == 0 || bytes > room) {
             call.set_result(0);
             continue;
         }
-        Allocation& block = grid.memory.allocate(trace::MemoryKind::Heap, bytes,
-                                                 grid.code.location_of(instruction.index));
-        block.info.device = grid.config.device;
+        const Allocation& block =
+            grid.memory.allocate(trace::MemoryKind::Heap, bytes,
+                                 grid.code.location_of(instruction.index), {}, grid.config.device);
         call.set_result(block.info.address);
     }
 }

@@ -102,9 +102,14 @@ private:
         const BlockIndex head = members.front();
         for (const BlockIndex member : members) visits_[member].number = member == head ? 1 : 0;
         for (const BlockIndex member : members) {
+            bool can_repeat = false;
+            bool can_go_on = false;
             blocks_[member].each_successor([&](BlockIndex next) {
                 blocks_[member].leaves_loop |= next != head && visits_[next].number != 0;
+                (next == head ? can_repeat : can_go_on) = true;
             });
+            // A loop at the very top of another shares its head.
+            blocks_[member].leaves_loop |= can_repeat && can_go_on;
         }
         std::vector<std::vector<BlockIndex>> inner;
         blocks_[head].each_successor([&](BlockIndex next) {

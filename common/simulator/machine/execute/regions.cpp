@@ -45,6 +45,13 @@ const Region* Regions::at(std::uint64_t address) {
     return allocation != nullptr ? &region_of(*allocation) : nullptr;
 }
 
+void Regions::refresh() {
+    for (const auto& [allocation, region] : by_allocation_) {
+        if (allocation->freed) region->bytes = 0;
+        grid_.memory.prepare(*allocation);
+    }
+}
+
 Region& Regions::add(Region region) {
     region.index = static_cast<unsigned>(regions_.size());
     return regions_.emplace_back(region);
@@ -53,6 +60,7 @@ Region& Regions::add(Region region) {
 Region& Regions::region_of(Allocation& allocation) {
     Region*& region = by_allocation_[&allocation];
     if (region != nullptr) return *region;
+    grid_.memory.prepare(allocation);
     region = &add({ptx::Space::Global, 0, allocation.info.address, allocation.storage.size(), 0,
                    &allocation});
     region->may_be_written = stores_anywhere_;

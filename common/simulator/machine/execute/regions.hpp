@@ -43,6 +43,9 @@ public:
     /// Notes that a kernel has freed an allocation.
     void retire(Allocation& allocation) { region_of(allocation).bytes = 0; }
 
+    /// Catches up with what happened to memory while the launch was paused.
+    void refresh();
+
 private:
     Region& add(Region region);
     Region& region_of(Allocation& allocation);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include <utility>
 #include "simulator/machine/execute/block.hpp"
 #include "simulator/machine/execute/hangs.hpp"
 
@@ -17,6 +18,13 @@ constexpr std::uint64_t kClaimsPerWorker = 8;
 constexpr std::uint64_t kFirstIdleSample = 16;
 constexpr std::uint64_t kIdleComparisons = 6;
 
+// A kernel that polls for so many instructions, with nothing happening, is waiting for others. One
+// that has paused before is believed sooner.
+constexpr std::uint64_t kFirstPatience = 2'000'000;
+constexpr std::uint64_t kLaterPatience = 100'000;
+// One that also writes as it polls may only be slow, and gets this part of the budget first.
+constexpr std::uint64_t kPartOfBudget = 8;
+
 }  // namespace
 
 Worker::Worker(Grid& grid)
@@ -24,13 +32,19 @@ Worker::Worker(Grid& grid)
 
 Worker::~Worker() = default;
 
-void Worker::run() {
-    if (code().listens) {
+void Worker::run(Resumption how) {
+    if (code().listens && !dispatcher_) {
         const std::uint64_t warps = round_up(grid_.threads_per_block, kWarpSize) / kWarpSize;
         dispatcher_.emplace(grid_, warps * code().register_bytes + regions_.shared_bytes());
     }
+    if (has_paused_) regions_.refresh();
+    if (how == Resumption::Afresh) spent_waiting_ = 0;
+    how_stopped_ = Stop::Finished;
     try {
+        if (how == Resumption::GiveUp) hang(is_in_circles_);
+        is_in_circles_ = false;
         run_blocks();
+        if (is_pause(how_stopped_)) return;
     } catch (const Stopped&) {
         stopped_block_ = resident_.front()->id().number;
         grid_.next_block = grid_.blocks;
@@ -50,9 +64,12 @@ void Worker::run_blocks() {
         const bool has_moved = run_round() || admit_blocks();
         if (has_moved || progress_ != progress_before) {
             idle_rounds_ = 0;
+            idle_since_ = spent_;
         } else {
             note_idle_round();
         }
+        if (!has_moved && may_pause()) pause_if_waiting();
+        if (is_pause(how_stopped_)) return;
     }
 }
 
@@ -107,7 +124,7 @@ bool Worker::take_turn(std::size_t place) {
     const BlockTurn turn = resident_[place]->run();
     if (turn == BlockTurn::Finished) retire_block(place);
     // A block has few pauses, and without them it might have finished before the others began.
-    if (turn == BlockTurn::Paused) spent_ = 0;
+    if (turn == BlockTurn::Paused) spent_ = idle_since_ = 0;
     return turn != BlockTurn::Waits;
 }
 
@@ -115,7 +132,8 @@ void Worker::retire_block(std::size_t place) {
     for (Observer* observer : observers_) observer->on_block_end(resident_[place]->id());
     spare_.push_back(std::move(resident_[place]));
     resident_.erase(resident_.begin() + static_cast<std::ptrdiff_t>(place));
-    spent_ = 0;
+    spent_ = spent_waiting_ = idle_since_ = 0;
+    polls_before_ = polls_;
     check_budget();
 }
 
@@ -131,8 +149,28 @@ void Worker::note_idle_round() {
     if (since_sample == 0) {
         idle_state_ = state;
     } else if (state == idle_state_) {
-        hang(true);
+        if (!may_pause()) hang(true);
+        is_in_circles_ = true;
     }
+}
+
+// Only a kernel that polls global memory can hear from outside.
+bool Worker::may_pause() const {
+    return grid_.config.may_pause && code().communicates && polls_ != polls_before_;
+}
+
+void Worker::pause_if_waiting() {
+    const std::uint64_t budget = grid_.config.budget;
+    const std::uint64_t idle = spent_ - std::min(spent_, idle_since_);
+    if (!is_in_circles_ && idle < kFirstPatience &&
+        spent_ < (has_paused_ ? std::min(kLaterPatience, budget) : budget / kPartOfBudget)) {
+        return;
+    }
+    spent_waiting_ += std::exchange(spent_, 0);
+    how_stopped_ = is_in_circles_ || is_over_budget() ? Stop::Stuck : Stop::Waiting;
+    has_paused_ = true;
+    idle_since_ = 0;
+    if (is_in_circles_) idle_rounds_ = 0;
 }
 
 void Worker::check_budget() {

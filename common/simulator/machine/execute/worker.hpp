@@ -36,7 +36,8 @@ public:
         observers_.push_back(&observer);
         if (observer.watches_memory()) memory_observers_.push_back(&observer);
     }
-    void run();
+    /// Runs until the grid is used up, or the launch stops or pauses.
+    void run(Resumption how);
 
     Grid& grid() const { return grid_; }
     const Code& code() const { return grid_.code; }
@@ -108,6 +109,8 @@ public:
     /// Ends the launch.
     [[noreturn]] void stop(Stop how);
     Stop how_stopped() const { return how_stopped_; }
+    /// Whether it has paused after waiting for longer than a kernel may run.
+    bool is_over_budget() const { return spent_waiting_ > grid_.config.budget; }
 
     /// The block that it was running when it stopped early; huge if it did not.
     std::uint64_t stopped_block() const { return stopped_block_; }
@@ -123,6 +126,8 @@ private:
     bool take_turn(std::size_t place);
     void retire_block(std::size_t place);
     void note_idle_round();
+    void pause_if_waiting();
+    bool may_pause() const;
     [[noreturn]] void hang(bool is_deadlock);
 
     Grid& grid_;
@@ -141,6 +146,11 @@ private:
     std::uint64_t polls_ = 0;
     std::uint64_t idle_rounds_ = 0;
     std::uint64_t idle_state_ = 0;
+    std::uint64_t idle_since_ = 0;     ///< What `spent_` was when something last happened.
+    std::uint64_t polls_before_ = 0;   ///< When a block last finished or paused.
+    std::uint64_t spent_waiting_ = 0;  ///< Up to the last pause, with no block finishing.
+    bool has_paused_ = false;
+    bool is_in_circles_ = false;
     std::uint64_t longest_warp_ = 0;
     std::vector<BlockOutput> outputs_;
     std::string error_output_;

@@ -1,7 +1,6 @@
 #include "simulator/machine/memory/memory.hpp"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <new>
@@ -9,19 +8,9 @@
 namespace warpschool::machine {
 namespace {
 
-#ifdef __SANITIZE_THREAD__
-// It leaves little room, and a larger range would fit in some runs only.
-constexpr std::uint64_t kLargestRange = std::uint64_t{1} << 38U;
-#else
-constexpr std::uint64_t kLargestRange = std::uint64_t{1} << 42U;
-#endif
-constexpr std::uint64_t kSmallestRange = std::uint64_t{1} << 28U;
 constexpr std::uint64_t kAllocationAlignment = 512;
 constexpr std::uint64_t kHeapGap = 65536;
 constexpr std::uint64_t kHostReach = 4096;
-
-// Asking for one place makes the addresses that a program prints the same from run to run.
-constexpr std::uint64_t kPreferredStart = std::uint64_t{0x5000} << 32U;
 
 std::uint64_t end_of(const Allocation& allocation) {
     return allocation.info.address + allocation.info.bytes;
@@ -38,27 +27,14 @@ std::string describe(const Allocation& allocation) {
                        file.substr(file.rfind('/') + 1), info.location.line);
 }
 
-Memory::Memory(std::uint64_t seed) : Memory(seed, kLargestRange) {}
-
-Memory::Memory(std::uint64_t seed, std::uint64_t largest_range) : seed_(seed) {
-    for (range_bytes_ = largest_range; range_bytes_ >= kSmallestRange; range_bytes_ /= 2) {
-        range_ = mmap(reinterpret_cast<void*>(kPreferredStart), range_bytes_, PROT_NONE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (range_ != MAP_FAILED) return;
-    }
-    throw std::bad_alloc();
-}
-
-Memory::~Memory() { munmap(range_, range_bytes_); }
-
 Allocation& Memory::allocate(trace::MemoryKind kind, std::uint64_t bytes, trace::Location location,
-                             std::string name) {
+                             std::string name, std::uint32_t device) {
     const bool on_heap = kind == trace::MemoryKind::Heap;
-    const std::uint64_t gap = on_heap ? kHeapGap : std::max(range_bytes_ >> 16U, kHeapGap);
-    Allocation& allocation =
-        record({0, kind, take_addresses(bytes, gap), bytes, std::move(name), std::move(location)},
-               nullptr);
-    if (on_heap) heap_bytes_ += bytes;
+    const std::uint64_t gap = on_heap ? kHeapGap : std::max(range_.bytes >> 16U, kHeapGap);
+    Allocation& allocation = record(
+        {0, kind, take_addresses(bytes, gap), bytes, std::move(name), std::move(location), device},
+        nullptr);
+    if (on_heap) heap_bytes_.at(device) += bytes;
     return allocation;
 }
 
@@ -70,7 +46,8 @@ Allocation& Memory::adopt(trace::MemoryKind kind, std::uint64_t address, std::by
 }
 
 void Memory::release(Allocation& allocation, trace::Location location) {
-    if (allocation.info.kind == trace::MemoryKind::Heap) heap_bytes_ -= allocation.info.bytes;
+    if (allocation.info.kind == trace::MemoryKind::Heap)
+        heap_bytes_.at(allocation.info.device) -= allocation.info.bytes;
     allocation.storage = Storage();
     allocation.freed = true;
     allocation.freed_at = std::move(location);
@@ -90,7 +67,7 @@ Allocation* Memory::find(std::uint64_t address) const {
 
 Allocation* Memory::find_near(std::uint64_t address) const {
     Allocation* nearest = nullptr;
-    std::uint64_t distance = is_device_address(address) ? range_bytes_ : kHostReach;
+    std::uint64_t distance = is_device_address(address) ? range_.bytes : kHostReach;
     const auto after = by_address_.upper_bound(address);
     if (after != by_address_.begin()) {
         Allocation* before = std::prev(after)->second;
@@ -105,14 +82,14 @@ Allocation* Memory::find_near(std::uint64_t address) const {
 }
 
 bool Memory::is_device_address(std::uint64_t address) const {
-    return address - reinterpret_cast<std::uint64_t>(range_) < range_bytes_;
+    return address - range_.start < range_.bytes;
 }
 
 std::uint64_t Memory::take_addresses(std::uint64_t bytes, std::uint64_t gap) {
-    const auto start = reinterpret_cast<std::uint64_t>(range_);
-    for (int wraps = 0; wraps < 2 && bytes < range_bytes_;) {
+    const auto start = range_.start;
+    for (int wraps = 0; wraps < 2 && bytes < range_.bytes;) {
         const std::uint64_t offset = round_up(next_offset_ + gap, kAllocationAlignment);
-        if (offset + bytes + gap > range_bytes_) {
+        if (offset + bytes + gap > range_.bytes) {
             next_offset_ = 0;
             ++wraps;
         } else if (const Allocation* live =

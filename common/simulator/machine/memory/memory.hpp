@@ -2,14 +2,17 @@
 /// The device's address space and its allocations.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <string>
 
 #include "simulator/machine/memory/origins.hpp"
 #include "simulator/machine/memory/storage.hpp"
+#include "simulator/trace/control.hpp"
 #include "simulator/trace/trace.hpp"
 
 namespace warpschool::machine {
@@ -27,21 +30,31 @@ struct Allocation {
 /// Names an allocation in a message: "`table`", or "the 400 bytes allocated at sum.cu:12".
 std::string describe(const Allocation& allocation);
 
+/// A stretch of addresses. They are only numbers: nothing is mapped there.
+struct AddressRange {
+    std::uint64_t start = 0;
+    std::uint64_t bytes = 0;
+};
+
+/// For what stands beside the device's own memory. No pointer of a program is this high.
+inline constexpr AddressRange kAnnexAddresses{std::uint64_t{0x41} << 48U, std::uint64_t{1} << 29U};
+inline constexpr AddressRange kMirrorAddresses{std::uint64_t{0x43} << 48U, std::uint64_t{1} << 33U};
+
 /// Device addresses lie far apart in a range that the host cannot touch, and are not reused until
 /// that range runs out. It has no capacity of its own: the runtime keeps a card's limit.
 class Memory {
 public:
-    explicit Memory(std::uint64_t seed);
-    /// With fewer addresses, for one that stands beside the device's own.
-    Memory(std::uint64_t seed, std::uint64_t largest_range);
-    virtual ~Memory();
+    explicit Memory(std::uint64_t seed,
+                    AddressRange range = {std::uint64_t{0x5000} << 32U, std::uint64_t{1} << 42U})
+        : seed_(seed), range_(range) {}
+    virtual ~Memory() = default;
     Memory(const Memory&) = delete;
     Memory& operator=(const Memory&) = delete;
 
     /// Makes an unwritten allocation that only the device can reach.
     /// @throws std::bad_alloc if the host has no address space for it.
     Allocation& allocate(trace::MemoryKind kind, std::uint64_t bytes, trace::Location location,
-                         std::string name = {});
+                         std::string name = {}, std::uint32_t device = 0);
 
     /// Lets the device reach host memory, which the caller owns.
     /// @param address What the program calls it.
@@ -69,12 +82,18 @@ public:
     virtual void fetch(Allocation& /*allocation*/, std::uint64_t /*offset*/,
                        std::uint64_t /*bytes*/) {}
 
+    /// Says that work is about to use an allocation. Any of the work's threads may call it.
+    void prepare(const Allocation& allocation) const {
+        if (before_use) before_use(allocation);
+    }
+    std::function<void(const Allocation&)> before_use;
+
     /// Every allocation there has been, by id less 1. Programs and kernels add to it too.
     std::deque<Allocation>& allocations() { return allocations_; }
     const std::deque<Allocation>& allocations() const { return allocations_; }
 
-    /// The bytes that kernels hold from `malloc`.
-    std::uint64_t heap_bytes() const { return heap_bytes_; }
+    /// The bytes that the kernels of a device hold from `malloc`.
+    std::uint64_t heap_bytes(std::uint32_t device) const { return heap_bytes_.at(device); }
 
     std::uint64_t seed() const { return seed_; }
 
@@ -83,7 +102,7 @@ public:
     const Origins& origins() const { return origins_; }
 
 protected:
-    void set_heap_bytes(std::uint64_t bytes) { heap_bytes_ = bytes; }
+    void take_heap_bytes(const Memory& other) { heap_bytes_ = other.heap_bytes_; }
 
 private:
     std::uint64_t take_addresses(std::uint64_t bytes, std::uint64_t gap);
@@ -91,10 +110,9 @@ private:
     Allocation& record(trace::Allocation info, std::byte* backing);
 
     std::uint64_t seed_;
-    void* range_ = nullptr;
-    std::uint64_t range_bytes_ = 0;
+    AddressRange range_;
     std::uint64_t next_offset_ = 0;
-    std::uint64_t heap_bytes_ = 0;
+    std::array<std::uint64_t, trace::kMostDevices> heap_bytes_{};
     std::deque<Allocation> allocations_;
     std::map<std::uint64_t, Allocation*> by_address_;
     Origins origins_;

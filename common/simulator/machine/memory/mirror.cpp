@@ -5,16 +5,14 @@
 namespace warpschool::machine {
 namespace {
 
-constexpr std::uint64_t kMirrorHeapRange = std::uint64_t{1} << 33U;
-
 // A small allocation is cleared when it is made, and a large one a huge page at a time.
 constexpr std::uint64_t kCostOfClearing = std::uint64_t{128} << 10U;
 
 }  // namespace
 
 MemoryMirror::MemoryMirror(const Memory& device, const Memory& annex)
-    : Memory(device.seed(), kMirrorHeapRange), device_(device), annex_(annex) {
-    set_heap_bytes(device.heap_bytes());
+    : Memory(device.seed(), kMirrorAddresses), device_(device), annex_(annex) {
+    take_heap_bytes(device);
 }
 
 Allocation* MemoryMirror::find(std::uint64_t address) const {
@@ -56,6 +54,7 @@ Allocation* MemoryMirror::reflect(const Allocation* original) const {
     if (original == nullptr) return nullptr;
     Reflection& reflection = reflections_[original->info.address];
     if (reflection.original == nullptr) {
+        device_.prepare(*original);
         reflection.original = original;
         reflection.copy = {original->info, Storage(original->storage.size(), seed()),
                            original->freed, original->freed_at};

@@ -97,29 +97,9 @@ CASE(judged_result) {
 }
 
 CASE(skipped_kernels) {
-    using Visit = void(const void*, std::size_t);
     int* value = device_array(3);
-    control<void(Visit*)>("warpschool_sim_skip_kernels")([](const void*, std::size_t bytes) {
-        if (bytes == 12) std::puts("visited");
-    });
     advance<<<1, 1>>>(value);
     std::printf("%d\n", first_of(value));
-}
-
-__global__ void count_down(volatile int* left) {
-    for (*left = 300'000; *left > 0; *left = *left - 1) continue;
-}
-
-CASE(host_clock) {
-    int* left = device_array(1);
-    const auto host_seconds = control<double()>("warpschool_sim_host_seconds");
-    const auto all_seconds = [] { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; };
-    const double before = all_seconds() - host_seconds();
-    count_down<<<1, 1>>>(left);
-    const double in_kernel = all_seconds() - host_seconds() - before;
-    const double host_before = host_seconds();
-    for (const double end = all_seconds() + 0.02; all_seconds() < end;) continue;
-    std::printf("%d %d\n", in_kernel > 0.001, host_seconds() - host_before > 0.01);
 }
 
 CASE(hang) {
@@ -137,6 +117,29 @@ CASE(crash) {
     advance<<<1, 1>>>(device_array(1));
     std::printf("before");
     std::abort();
+}
+
+__global__ void churn(int* value) {
+    for (volatile int round = 0; round >= 0; round = (round + 1) % 1000) *value += round;
+}
+
+// It says who it is, and runs until it or its device is killed.
+CASE(long_kernel) {
+    int* value = device_array(1);
+    std::printf("%d\n", getpid());
+    std::fflush(stdout);
+    churn<<<1, 1>>>(value);
+}
+
+CASE(closed_descriptors) {
+    int* value = device_array(1);
+    for (int descriptor = 3; descriptor < 64; ++descriptor) close(descriptor);
+    while (true) first_of(value);
+}
+
+CASE(waits_for_all_children) {
+    device_array(1);
+    std::printf("%d\n", wait(nullptr));
 }
 
 CASE(child_process) {

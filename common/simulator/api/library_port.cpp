@@ -1,0 +1,127 @@
+#include "simulator/runtime/library_port.hpp"
+
+#include <fmt/format.h>
+
+#include "simulator/api/entry.hpp"
+#include "simulator/api/exports/forwarding.hpp"
+
+namespace warpschool::runtime {
+namespace {
+
+trace::Finding finding_at_call(trace::FindingKind kind, const std::string& what,
+                               const std::string& advice) {
+    return {kind,
+            trace::Severity::Error,
+            fmt::format("{} {}", this_call().name(), what),
+            {this_call().location()},
+            advice};
+}
+
+/// It has no state: each function works for the call in progress.
+class Port final : public LibraryPort {
+public:
+    bool offer(const CallForm& form) const override { return runtime::offer(form); }
+
+    int call(const char* name, std::string_view arguments) const override {
+        return host::send(name, arguments, host::user_line());
+    }
+
+    void refuse_export(const char* name) const override { refuse_function(name); }
+
+    [[noreturn]] void refuse(const std::string& feature) const override { throw Refusal(feature); }
+
+    [[noreturn]] void fail(int status, trace::FindingKind kind, const std::string& what,
+                           const std::string& advice) const override {
+        throw Failure{.mistake = finding_at_call(kind, what, advice), .library_code = status};
+    }
+
+    void report(trace::FindingKind kind, const std::string& what,
+                const std::string& advice) const override {
+        runtime().recorder.report(finding_at_call(kind, what, advice));
+    }
+
+    std::uint32_t device() const override { return current_device(); }
+
+    void submit(cudaStream_t stream, Routine routine, bool host_waits) const override {
+        runtime().queue.submit(stream, {LibraryRoutine{std::move(routine)}},
+                               host_waits ? Manner::Sync : Manner::Async);
+    }
+
+    void wait_for_device() const override { runtime().queue.synchronise_device(); }
+
+    void copy(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+              std::size_t width, std::size_t height, cudaMemcpyKind direction,
+              const cudaStream_t* stream, int status) const override {
+        Extent extent{width, height};
+        if (to_pitch == width && from_pitch == width) {
+            extent = {width * height};
+            to_pitch = from_pitch = 0;
+        }
+        try {
+            runtime().copy(side_at(to, to_pitch), side_at(from, from_pitch), extent, direction,
+                           stream != nullptr ? *stream : nullptr,
+                           stream != nullptr ? Manner::Async : Manner::Sync);
+        } catch (Failure& failure) {
+            if (failure.mistake) failure.library_code = status;
+            throw;
+        }
+    }
+
+    bool is_on_host(const void* pointer) const override {
+        const auto address = reinterpret_cast<std::uint64_t>(pointer);
+        const machine::Allocation* shared = runtime().memory.find(address);
+        return !runtime().memory.is_device_address(address) &&
+               (shared == nullptr || !shared->freed);
+    }
+
+    void read(const void* from, void* to, std::size_t bytes) const override {
+        if (const std::byte* shared = unguarded(from, bytes)) {
+            std::memcpy(to, shared, bytes);
+        } else {
+            read_host(from, to, bytes);
+        }
+    }
+
+    void write(void* to, const void* from, std::size_t bytes) const override {
+        if (std::byte* shared = unguarded(to, bytes)) {
+            std::memcpy(shared, from, bytes);
+        } else {
+            write_host(to, from, bytes);
+        }
+    }
+
+    void open(const void* key, const char* what, const char* destroyer) const override {
+        runtime().library_leaks.add(
+            key,
+            {trace::FindingKind::Leak,
+             trace::Severity::Warning,
+             fmt::format("a {} was never destroyed", what),
+             {this_call().location()},
+             fmt::format("Call {} after its last use, or let a destructor do so.", destroyer)});
+    }
+
+    void close(const void* key) const override { runtime().library_leaks.remove(key); }
+
+private:
+    static Runtime& runtime() { return this_call().runtime(); }
+
+    /// A library reads a scalar in managed or pinned memory during the call, and that is no race.
+    static std::byte* unguarded(const void* pointer, std::size_t bytes) {
+        const machine::Allocation* shared = runtime().allocator.find(pointer);
+        const Holding* holding = shared == nullptr ? nullptr : runtime().allocator.holding(*shared);
+        if (holding == nullptr || !holding->pages) return nullptr;
+        const std::uint64_t offset =
+            reinterpret_cast<std::uint64_t>(pointer) - shared->info.address;
+        return bytes <= shared->info.bytes - offset ? shared->storage.data() + offset : nullptr;
+    }
+};
+
+}  // namespace
+}  // namespace warpschool::runtime
+
+WARPSCHOOL_EXPORT const warpschool::runtime::LibraryPort* warpschool_sim_library_port(
+    const void* code) {
+    static constexpr warpschool::runtime::Port kPort;
+    warpschool::host::count_as_simulator(reinterpret_cast<std::uintptr_t>(code));
+    return &kPort;
+}

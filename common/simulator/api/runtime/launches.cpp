@@ -1,0 +1,162 @@
+// Launches, and what can be asked about a kernel.
+#include <cuda_runtime_api.h>
+
+#include <utility>
+
+#include "simulator/api/entry.hpp"
+
+using namespace warpschool;
+using namespace warpschool::runtime;
+
+namespace {
+
+cudaError_t launch_kernel(const LaunchRequest& request, cudaStream_t stream) {
+    const std::optional<trace::Location> chevrons = std::exchange(chevrons_line(), {});
+    const auto body = [=, is_chevrons = chevrons.has_value()](Runtime& runtime) {
+        if (is_chevrons) this_call().become_chevrons();
+        runtime.launch(request, stream);
+    };
+    return static_cast<cudaError_t>(on_device<"cudaLaunchKernel", Door::RuntimeCall>(
+        body, chevrons ? *chevrons : host::user_line()));
+}
+
+/// Takes in the attributes of a launch. Those that are hints change nothing.
+void apply_launch_attribute(const cudaLaunchAttribute& attribute, LaunchRequest& request) {
+    if (attribute.id == cudaLaunchAttributeCooperative)
+        request.cooperative = attribute.val.cooperative != 0;
+    if (attribute.id == cudaLaunchAttributeProgrammaticEvent) throw Refusal("programmatic events");
+    const auto& cluster = attribute.val.clusterDim;
+    if (attribute.id == cudaLaunchAttributeClusterDimension &&
+        cluster.x * cluster.y * cluster.z > 1) {
+        throw Refusal("thread block clusters");
+    }
+}
+
+}  // namespace
+
+WARPSCHOOL_EXPORT cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block,
+                                               void** arguments, size_t shared_bytes,
+                                               cudaStream_t stream) {
+    return launch_kernel({function, grid, block, shared_bytes, arguments}, stream);
+}
+
+WARPSCHOOL_EXPORT cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block,
+                                                 void** arguments, size_t shared_bytes,
+                                                 cudaStream_t stream) {
+    return launch_kernel({kernel, grid, block, shared_bytes, arguments}, stream);
+}
+
+WARPSCHOOL_EXPORT cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 grid,
+                                                          dim3 block, void** arguments,
+                                                          size_t shared_bytes,
+                                                          cudaStream_t stream) {
+    return runtime_call<__func__>([=](Runtime& runtime) {
+        runtime.launch({function, grid, block, shared_bytes, arguments, {}, true}, stream);
+    });
+}
+
+WARPSCHOOL_EXPORT cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config,
+                                                  const void* function, void** arguments) {
+    return runtime_call<__func__>([=](Runtime& runtime) {
+        const cudaLaunchConfig_t given = take(config);
+        LaunchRequest request{function, given.gridDim, given.blockDim, given.dynamicSmemBytes,
+                              arguments};
+        for (unsigned i = 0; i < given.numAttrs; ++i)
+            apply_launch_attribute(take(given.attrs + i), request);
+        runtime.launch(request, given.stream);
+    });
+}
+
+WARPSCHOOL_EXPORT cudaError_t cudaGetFuncBySymbol(cudaFunction_t* handle, const void* function) {
+    return runtime_call<__func__>([=](Runtime& runtime) {
+        give(handle, reinterpret_cast<cudaFunction_t>(&runtime.loader.function(function)));
+    });
+}
+
+WARPSCHOOL_EXPORT cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes,
+                                                    const void* function) {
+    return runtime_call<__func__>([=](Runtime& runtime) {
+        require(attributes != nullptr);
+        const KernelLimits kernel = runtime.limits_of(function);
+        cudaFuncAttributes out{};
+        out.sharedSizeBytes = kernel.attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+        out.constSizeBytes = kernel.attribute(CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES);
+        out.localSizeBytes = kernel.attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+        out.maxThreadsPerBlock = kernel.attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+        out.numRegs = kernel.attribute(CU_FUNC_ATTRIBUTE_NUM_REGS);
+        out.ptxVersion = kernel.attribute(CU_FUNC_ATTRIBUTE_PTX_VERSION);
+        out.binaryVersion = kernel.attribute(CU_FUNC_ATTRIBUTE_BINARY_VERSION);
+        out.maxDynamicSharedSizeBytes =
+            kernel.attribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
+        out.preferredShmemCarveout =
+            kernel.attribute(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT);
+        give(attributes, out);
+    });
+}
+
+WARPSCHOOL_EXPORT cudaError_t cudaFuncSetAttribute(const void* function,
+                                                   cudaFuncAttribute attribute, int value) {
+    return runtime_call<__func__>([=](Runtime& runtime) {
+        runtime.limits_of(function).set_attribute(static_cast<CUfunction_attribute>(attribute),
+                                                  value);
+    });
+}
+
+WARPSCHOOL_EXPORT cudaError_t cudaFuncSetCacheConfig(const void* function,
+                                                     cudaFuncCache preference) {
+    return runtime_call<__func__>([=](Runtime& runtime) {
+        runtime.loader.function(function);
+        require(static_cast<unsigned>(preference) <= cudaFuncCachePreferEqual);
+    });
+}
+
+WARPSCHOOL_EXPORT cudaError_t cudaFuncSetSharedMemConfig(const void* function,
+                                                         cudaSharedMemConfig) {
+    return runtime_call<__func__>([=](Runtime& runtime) { runtime.loader.function(function); });
+}
+
+WARPSCHOOL_EXPORT cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+    int* blocks, const void* function, int threads, size_t shared_bytes, unsigned) {
+    return runtime_call<__func__>([=](Runtime& runtime) {
+        require(threads > 0);
+        give(blocks, runtime.limits_of(function).occupancy(threads, shared_bytes).blocks);
+    });
+}
+
+WARPSCHOOL_EXPORT cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks,
+                                                                            const void* function,
+                                                                            int threads,
+                                                                            size_t shared_bytes) {
+    return runtime_call<__func__>([=](Runtime& runtime) {
+        require(threads > 0);
+        give(blocks, runtime.limits_of(function).occupancy(threads, shared_bytes).blocks);
+    });
+}
+
+WARPSCHOOL_EXPORT cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* bytes,
+                                                                        const void* function,
+                                                                        int blocks, int threads) {
+    return runtime_call<__func__>([=](Runtime& runtime) {
+        give(bytes, runtime.limits_of(function).spare_shared_bytes(blocks, threads));
+    });
+}
+
+#if CUDART_VERSION >= 12010
+using KernelHandle = cudaKernel_t;
+#else
+using KernelHandle = void*;
+#endif
+
+WARPSCHOOL_EXPORT cudaError_t cudaGetKernel(KernelHandle* handle, const void* function) {
+    return runtime_call<__func__>([=](Runtime& runtime) {
+        give(handle, reinterpret_cast<KernelHandle>(&runtime.loader.function(function)));
+    });
+}
+
+WARPSCHOOL_EXPORT cudaError_t cudaFuncGetName(const char** name, const void* function) {
+    return runtime_call<__func__>([=](Runtime& runtime) {
+        const std::string& symbol = runtime.loader.function(function).symbol;
+        give(name,
+             reinterpret_cast<const char*>(caller().ask({link::OrderKind::KeepText}, symbol)));
+    });
+}

@@ -1,0 +1,173 @@
+#include "simulator/host/calls.hpp"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstring>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "simulator/host/connection.hpp"
+#include "simulator/host/orders.hpp"
+#include "simulator/host/signals.hpp"
+#include "simulator/link/channel.hpp"
+#include "simulator/link/notices.hpp"
+#include "simulator/trace/control.hpp"
+
+namespace warpschool::host {
+namespace {
+
+/// A thread's end of the link.
+struct Line {
+    Connection& connection = Connection::open();
+    unsigned mailbox = connection.claim_mailbox();
+    link::Channel channel{connection.arena().mailbox(mailbox), link::End::Program};
+    link::Request request{.name = {}, .process = getpid(), .is_new_thread = true};
+};
+
+thread_local Line* thread_line = nullptr;
+thread_local bool thread_is_in_call = false;
+
+/// A key's destructor runs after those of thread_local objects, and never for the main thread.
+pthread_key_t make_line_key() {
+    pthread_key_t key{};
+    pthread_key_create(&key, [](void*) {
+        if (thread_line != nullptr) thread_line->connection.arena().owner(thread_line->mailbox) = 0;
+        delete std::exchange(thread_line, nullptr);
+    });
+    pthread_atfork(nullptr, nullptr, [] { delete std::exchange(thread_line, nullptr); });
+    return key;
+}
+
+Line& own_line() {
+    if (thread_line == nullptr) {
+        static const pthread_key_t key = make_line_key();
+        install_signal_handlers();
+        thread_line = new Line;
+        pthread_setspecific(key, thread_line);
+    }
+    return *thread_line;
+}
+
+/// Is filled before `main`, and outlives the program's static destructors.
+struct KeptCalls {
+    std::recursive_mutex mutex;
+    std::vector<std::function<void()>> calls;
+    std::atomic<bool> are_due = false;
+};
+
+KeptCalls& kept_calls() {
+    static auto* const kept = new KeptCalls;
+    return *kept;
+}
+
+void send_kept_calls() {
+    KeptCalls& kept = kept_calls();
+    if (!kept.are_due) return;
+    const std::lock_guard lock(kept.mutex);
+    if (kept.calls.empty()) return;
+    for (const std::function<void()>& calls : std::exchange(kept.calls, {})) calls();
+    kept.are_due = false;
+}
+
+std::string_view await_orders(Line& line) {
+    while (true) {
+        if (const auto orders = line.channel.receive()) return *orders;
+        line.connection.follow_the_device();
+    }
+}
+
+// It takes none of the signals that are meant for the program's own threads.
+void start_helper() {
+    sigset_t blocked;
+    sigset_t before;
+    sigfillset(&blocked);
+    for (const int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP})
+        sigdelset(&blocked, own);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    try {
+        std::thread([] { notify(link::HelperArrives{}); }).detach();
+    } catch (const std::system_error& error) {
+        end_process(trace::kExitOurFault, std::string("cannot start a thread: ") + error.what());
+    }
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+/// Carries out a list of orders. @return The call's status, if it is over.
+std::optional<int> obey_all(std::string_view orders, link::Channel& channel) {
+    std::size_t answered = link::kAnswerStart;
+    while (orders.size() >= sizeof(link::Order)) {
+        link::Order order;
+        std::memcpy(&order, orders.data(), sizeof order);
+        const std::string_view payload = orders.substr(sizeof order, order.payload_bytes);
+        orders.remove_prefix(sizeof order + payload.size());
+        if (order.kind == link::OrderKind::Return) return static_cast<int>(order.value);
+        if (order.kind == link::OrderKind::StartHelper) start_helper();
+        // Such an order comes alone, so the calls of the program's function overwrite nothing.
+        thread_is_in_call = order.kind != link::OrderKind::Run;
+        answered += obey(order, payload, channel.outbox() + answered);
+        thread_is_in_call = true;
+    }
+    link::begin_answer(channel.outbox());
+    channel.send(answered);
+    return std::nullopt;
+}
+
+/// Exit handlers run newest first, and this one is older than any static object of the program.
+[[gnu::constructor]] void await_exit() {
+    on_exit(
+        [](int status, void*) {
+            const Connection* connection = Connection::find();
+            if (connection == nullptr || !connection->is_owner() || is_in_call()) return;
+            notify(link::Exit{status});
+        },
+        nullptr);
+}
+
+}  // namespace
+
+int send(std::string_view name, std::string_view arguments, std::optional<trace::Location> line) {
+    const int saved_errno = errno;
+    if (!thread_is_in_call) send_kept_calls();
+    Line& own = own_line();
+    const bool was_in_call = std::exchange(thread_is_in_call, true);
+    link::Request& request = own.request;
+    request.name = name;
+    request.arguments = arguments;
+    request.uses_own_stream = uses_own_stream();
+    request.has_line = line.has_value();
+    request.line = line ? line->line : 0;
+    request.file = line ? std::move(line->file) : std::string();
+
+    std::optional<int> status;
+    try {
+        own.channel.send(link::write_request(request, own.channel.outbox()));
+        request.is_new_thread = false;
+        while (!status) status = obey_all(await_orders(own), own.channel);
+    } catch (const link::Nonsense&) {
+        end_process(trace::kExitFailed, "the program wrote over its link to the device");
+    }
+    thread_is_in_call = was_in_call;
+    errno = saved_errno;
+    return *status;
+}
+
+void send_later(std::function<void()> calls) {
+    KeptCalls& kept = kept_calls();
+    const std::lock_guard lock(kept.mutex);
+    kept.calls.push_back(std::move(calls));
+    kept.are_due = true;
+}
+
+bool is_in_call() { return thread_is_in_call; }
+
+bool& uses_own_stream() {
+    thread_local bool uses = false;
+    return uses;
+}
+
+}  // namespace warpschool::host

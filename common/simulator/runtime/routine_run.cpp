@@ -1,0 +1,328 @@
+#include "simulator/runtime/routine_run.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <utility>
+
+#include <deque>
+#include "simulator/observers/faults/undefined_values.hpp"
+#include "simulator/runtime/allocator.hpp"
+#include "simulator/runtime/failure.hpp"
+#include "simulator/runtime/host_memory.hpp"
+#include "simulator/trace/routines.hpp"
+
+namespace warpschool::runtime {
+namespace {
+
+constexpr const char* kExtentAdvice =
+    "Compare the sizes, strides and leading dimensions in the call with what was allocated. They "
+    "count elements, where cudaMalloc counts bytes. The dense libraries are column-major: a "
+    "leading dimension is the distance from one column to the next.";
+
+/// Calls `visit(offset, bytes)` for each stretch of an operand, from its address.
+template <class Visit>
+void for_each_stretch(const Operand& operand, Visit visit) {
+    const Shape& shape = operand.shape;
+    const auto stretch = [&](std::int64_t start, std::int64_t count) {
+        visit((shape.first + start) * operand.element_bytes, count * operand.element_bytes);
+    };
+    const bool is_full = shape.below == Shape::kAll && shape.above == Shape::kAll;
+    if (is_full && shape.step == shape.rows) return stretch(0, shape.rows * shape.columns);
+    for (std::int64_t column = 0; column < shape.columns; ++column) {
+        const std::int64_t top = std::max<std::int64_t>(0, column - shape.above);
+        const std::int64_t end = std::min(shape.rows, column + shape.below + 1);
+        if (top < end) stretch(column * shape.step + top, end - top);
+    }
+}
+
+/// The bytes from an operand's address to its end, as a real number, since they may be absurd.
+long double extent_of(const Operand& operand) {
+    const Shape& shape = operand.shape;
+    const std::int64_t column = std::min(shape.columns - 1, shape.rows - 1 + shape.above);
+    const std::int64_t end = std::min(shape.rows, column + shape.below + 1);
+    return (static_cast<long double>(column) * shape.step + shape.first + end) *
+           operand.element_bytes;
+}
+
+std::string describe_shape(const Shape& shape) {
+    if (shape.columns == 1 || shape.step == 1) {
+        return fmt::format("{} elements", shape.rows * shape.columns);
+    }
+    if (shape.rows == 1) return fmt::format("{} elements, {} apart", shape.columns, shape.step);
+    return fmt::format("{} runs of {} elements that start {} apart", shape.columns, shape.rows,
+                       shape.step);
+}
+
+template <class Number, class Change>
+void change_each(std::byte* data, std::uint64_t bytes, Change change) {
+    for (std::uint64_t at = 0; at < bytes; at += sizeof(Number)) {
+        Number number{};
+        std::memcpy(&number, data + at, sizeof number);
+        number = change(number);
+        std::memcpy(data + at, &number, sizeof number);
+    }
+}
+
+/// The numbers stay finite, so that an answer that multiplies them by zero is found out.
+void spoil(Numbers numbers, std::byte* data, std::uint64_t bytes) {
+    const auto shift = [](auto number) { return number + number / 2 + 1; };
+    if (numbers == Numbers::Singles) change_each<float>(data, bytes, shift);
+    if (numbers == Numbers::Doubles) change_each<double>(data, bytes, shift);
+    if (numbers == Numbers::RandomBits) {
+        change_each<std::uint32_t>(data, bytes, [](std::uint32_t bits) { return ~bits / 3; });
+    }
+}
+
+class RoutineRun final : public RoutineMemory {
+public:
+    RoutineRun(machine::Memory& memory, const Work& work, std::uint32_t device,
+               std::uint32_t reachable)
+        : memory_(memory), work_(work), device_(device), reachable_(reachable) {
+        effects_.operation.kind = trace::OperationKind::Library;
+    }
+
+    Effects run(const Routine& routine) && {
+        try {
+            routine(*this);
+            commit_writes();
+        } catch (const Ended&) {  // NOLINT(bugprone-empty-catch): the finding has been noted.
+        }
+        for (auto& [id, touched] : touched_) sum_up(touched);
+        return std::move(effects_);
+    }
+
+    void* reach(const Operand& operand) override {
+        if (operand.shape.rows <= 0 || operand.shape.columns <= 0) return nullptr;
+        machine::Allocation* allocation = locate(operand);
+        if (allocation == nullptr) {
+            std::byte* const result = host_results_.emplace_back(operand.element_bytes).data();
+            outputs_.push_back({operand, nullptr, result});
+            effects_.operation.traffic.push_back({trace::kHostMemory, 0, operand.element_bytes});
+            return result;
+        }
+        memory_.prepare(*allocation);
+        const std::uint64_t start = offset_of(operand, *allocation);
+        if (operand.use != Use::Spans) note_use(operand, *allocation, start);
+        return allocation->storage.data() + start;
+    }
+
+    void forbid_overlap() override {
+        for (auto& [id, touched] : touched_) {
+            if (const auto byte = touched.only_read.first_common(touched.written)) {
+                add_finding(trace::FindingKind::Race,
+                            fmt::format("writes its result over an input, at byte {} of {}", *byte,
+                                        machine::describe(*touched.allocation)),
+                            "The routine does not work in place: some of its threads would write "
+                            "what others have yet to read. Give the result an array of its own.",
+                            touched.allocation);
+            }
+        }
+    }
+
+    [[noreturn]] void fault(trace::FindingKind kind, const std::string& what,
+                            const std::string& advice) override {
+        end(kind, what, advice, nullptr);
+    }
+
+private:
+    struct Ended {};
+
+    struct Touched {
+        machine::Allocation* allocation = nullptr;
+        machine::ByteSet read{};
+        machine::ByteSet only_read{};
+        machine::ByteSet written{};
+        machine::ByteSet scratched{};
+    };
+
+    struct Output {
+        Operand operand;
+        machine::Allocation* allocation;
+        std::byte* on_host = nullptr;  ///< The one element of a result that goes to the host.
+    };
+
+    static std::uint64_t offset_of(const Operand& operand, const machine::Allocation& allocation) {
+        return reinterpret_cast<std::uint64_t>(operand.address) - allocation.info.address;
+    }
+
+    trace::Finding& add_finding(trace::FindingKind kind, const std::string& what,
+                                const std::string& advice, const machine::Allocation* about) {
+        trace::Finding finding{kind,
+                               trace::Severity::Error,
+                               fmt::format("{} {}", work_.call, what),
+                               {work_.location},
+                               advice};
+        if (about != nullptr) add_history(finding, *about);
+        return effects_.findings.emplace_back(std::move(finding));
+    }
+
+    [[noreturn]] void end(trace::FindingKind kind, const std::string& what,
+                          const std::string& advice, const machine::Allocation* about) {
+        if (kind == trace::FindingKind::BadPointer) effects_.stop = machine::Stop::IllegalAddress;
+        if (kind == trace::FindingKind::Misaligned)
+            effects_.stop = machine::Stop::MisalignedAddress;
+        add_finding(kind, what, advice, about);
+        throw Ended{};
+    }
+
+    /// The allocation that holds all of an operand; null for a result in ordinary host memory.
+    machine::Allocation* locate(const Operand& operand) {
+        const auto address = reinterpret_cast<std::uint64_t>(operand.address);
+        const bool is_device = memory_.is_device_address(address);
+        machine::Allocation* found = is_device ? memory_.find_near(address) : memory_.find(address);
+        if (found != nullptr) {
+            check_inside(operand, *found);
+            return found;
+        }
+        if (address == 0 || is_device) {
+            end(trace::FindingKind::BadPointer,
+                fmt::format("is given a {} pointer for `{}`", is_device ? "wild" : "null",
+                            operand.name),
+                "Check that the pointer was set, and that its allocation succeeded.", nullptr);
+        }
+        if (operand.may_be_on_host) return nullptr;
+        end(trace::FindingKind::BadPointer,
+            fmt::format("is given host memory for `{}`, which the device cannot reach",
+                        operand.name),
+            "The library works on the GPU. Pass memory from cudaMalloc, and copy the data there or "
+            "back. Scalars belong on the device only in the device pointer mode.",
+            nullptr);
+    }
+
+    void check_inside(const Operand& operand, const machine::Allocation& allocation) {
+        if (allocation.freed) {
+            end(trace::FindingKind::UseAfterFree,
+                fmt::format("is given {} for `{}`, after that memory was freed",
+                            machine::describe(allocation), operand.name),
+                "Free memory only after its last use. A descriptor keeps only the pointer.",
+                &allocation);
+        }
+        if (!is_host_visible(allocation) && (reachable_ >> allocation.info.device) % 2 == 0) {
+            end(trace::FindingKind::BadPointer,
+                fmt::format("runs on device {}, but is given {} of device {} for `{}`", device_,
+                            machine::describe(allocation), allocation.info.device, operand.name),
+                "A routine runs on the current device. Call cudaSetDevice first, with a handle "
+                "that "
+                "was created on that device, or copy the data over with cudaMemcpyPeer.",
+                &allocation);
+        }
+        const std::uint64_t start = offset_of(operand, allocation);
+        if (start >= allocation.info.bytes ||
+            extent_of(operand) > static_cast<long double>(allocation.info.bytes - start)) {
+            end(trace::FindingKind::OutOfBounds,
+                fmt::format(
+                    "needs {:.0f} bytes for `{}` ({}), which from byte {} on do not fit in {}",
+                    extent_of(operand), operand.name, describe_shape(operand.shape),
+                    static_cast<std::int64_t>(start), machine::describe(allocation)),
+                operand.use == Use::Scratches
+                    ? "Allocate what the routine's bufferSize function asks for. cuSOLVER's "
+                      "`lwork` counts elements, and other sizes of workspaces count bytes."
+                    : kExtentAdvice,
+                &allocation);
+        }
+        if (reinterpret_cast<std::uint64_t>(operand.address) % operand.element_bytes != 0) {
+            end(trace::FindingKind::Misaligned,
+                fmt::format("is given an address for `{}` that is no multiple of {}", operand.name,
+                            operand.element_bytes),
+                "An element must start at a multiple of its size.", &allocation);
+        }
+    }
+
+    void note_use(const Operand& operand, machine::Allocation& allocation, std::uint64_t start) {
+        Touched& touched = touched_[allocation.info.id];
+        touched.allocation = &allocation;
+        const bool reads = operand.use == Use::Reads || operand.use == Use::Updates;
+        const bool writes = operand.use == Use::Writes || operand.use == Use::Updates;
+        for_each_stretch(operand, [&](std::uint64_t offset, std::uint64_t bytes) {
+            if (reads) require_written(operand, allocation, start, offset, bytes);
+            if (reads) touched.read.add(start + offset, bytes);
+            if (operand.use == Use::Reads) touched.only_read.add(start + offset, bytes);
+            if (writes) touched.written.add(start + offset, bytes);
+            if (operand.use == Use::Scratches) touched.scratched.add(start + offset, bytes);
+        });
+        if (writes) outputs_.push_back({operand, &allocation});
+    }
+
+    /// One finding is enough, so the garbage counts as written from then on.
+    void require_written(const Operand& operand, machine::Allocation& allocation,
+                         std::uint64_t start, std::uint64_t offset, std::uint64_t bytes) {
+        machine::Storage& storage = allocation.storage;
+        const auto unwritten = storage.find_unwritten(start + offset, bytes, false);
+        if (!unwritten) return;
+        if (!std::exchange(has_read_unwritten_, true)) {
+            trace::Finding& finding = add_finding(
+                trace::FindingKind::Uninitialised,
+                fmt::format("reads element {} of `{}`, in {}, where no value was ever written",
+                            (*unwritten - start) / operand.element_bytes, operand.name,
+                            machine::describe(allocation)),
+                "Fill every element that the sizes and leading dimensions cover. A routine reads "
+                "its output too, unless `beta` is 0.",
+                &allocation);
+            if (const machine::Taint taint = storage.taint_at(*unwritten); taint.origin != 0) {
+                const machine::Origin& origin = memory_.origins().at(taint.origin);
+                finding.locations.push_back({origin.location.file, origin.location.line,
+                                             observers::describe_origin(origin)});
+            }
+        }
+        storage.read(start + offset, storage.data() + start + offset, bytes);
+        storage.mark_written(start + offset, bytes);
+    }
+
+    void commit_writes() {
+        static const char* const patterns = std::getenv(trace::kSpoilVariable);
+        const bool spoils =
+            patterns != nullptr && trace::is_among_routines(std::string(work_.call), patterns);
+        for (const Output& output : outputs_) {
+            const Operand& operand = output.operand;
+            machine::Allocation* const allocation = output.allocation;
+            const std::uint64_t start = allocation ? offset_of(operand, *allocation) : 0;
+            std::byte* const data =
+                allocation ? allocation->storage.data() + start : output.on_host;
+            for_each_stretch(operand, [&](std::uint64_t offset, std::uint64_t bytes) {
+                if (spoils) spoil(operand.numbers, data + offset, bytes);
+                if (allocation) allocation->storage.mark_written(start + offset, bytes);
+            });
+            if (!allocation)
+                write_host(const_cast<void*>(operand.address), data, operand.element_bytes);
+        }
+    }
+
+    void sum_up(Touched& touched) {
+        const trace::Traffic traffic{touched.allocation->info.id, touched.read.count(),
+                                     touched.written.count()};
+        if (traffic.bytes_read + traffic.bytes_written > 0) {
+            effects_.operation.traffic.push_back(traffic);
+        }
+        touched.written.merge(std::move(touched.scratched));
+        const auto add = [&](machine::ByteSet& bytes, order::Effect effect) {
+            if (bytes.empty()) return;
+            effects_.uses.push_back(
+                {touched.allocation, {.effect = effect, .bytes = std::move(bytes)}});
+        };
+        add(touched.read, order::Effect::Reads);
+        add(touched.written, order::Effect::Writes);
+    }
+
+    machine::Memory& memory_;
+    const Work& work_;
+    std::uint32_t device_;
+    std::uint32_t reachable_;
+    std::deque<std::vector<std::byte>> host_results_;
+    Effects effects_;
+    std::map<trace::AllocationId, Touched> touched_;
+    std::vector<Output> outputs_;
+    bool has_read_unwritten_ = false;
+};
+
+}  // namespace
+
+Effects run_routine(machine::Memory& memory, const LibraryRoutine& routine, const Work& work,
+                    std::uint32_t device, std::uint32_t reachable) {
+    return RoutineRun(memory, work, device, reachable).run(routine.run);
+}
+
+}  // namespace warpschool::runtime

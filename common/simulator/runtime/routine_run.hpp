@@ -1,0 +1,15 @@
+/// @file
+/// Runs the device's share of a library call, with the checks that a kernel gets.
+#pragma once
+
+#include "simulator/machine/memory/memory.hpp"
+#include "simulator/runtime/work.hpp"
+
+namespace warpschool::runtime {
+
+/// A fault ends the routine, and is among the findings of the result.
+/// @param reachable A bit for each device whose memory it may use.
+Effects run_routine(machine::Memory& memory, const LibraryRoutine& routine, const Work& work,
+                    std::uint32_t device, std::uint32_t reachable);
+
+}  // namespace warpschool::runtime
