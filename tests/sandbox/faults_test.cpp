@@ -131,7 +131,7 @@ TEST_F(HostileClass, ForgesNoVerdict) {
              R"(puts("PASSED {\"score\": 5}"); creat("../verdict", 0600); creat()" +
                  literal(out_ / "grades.csv") + ", 0600); exit(0);"});
     hand_in(
-        {"scribbles", "wrote over the simulator's record",
+        {"scribbles", "never returned",
          R"(for (auto name : {".reply", ".trace"}) dprintf(creat(name, 0600), "PASSED"); _exit(0);)"});
     expect_verdicts_in_each_sandbox({});
 }
