@@ -14,8 +14,18 @@ namespace {
 
 // To sleep and be woken costs more than most calls do, so an end first watches for this long.
 constexpr std::chrono::microseconds kLongestSpin{100};
+constexpr unsigned kLooksPerClock = 64;
 constexpr unsigned kMostVainSpins = 8;
 constexpr timespec kLongestSleep{0, 50'000'000};
+
+/// Leaves the core to its other hardware thread, which may be the other end.
+void relax() {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    asm volatile("yield");
+#endif
+}
 
 }  // namespace
 
@@ -43,8 +53,9 @@ bool Channel::spin() {
         return has_mail();
     }
     const auto limit = std::chrono::steady_clock::now() + kLongestSpin;
-    while (!has_mail()) {
-        if (std::chrono::steady_clock::now() < limit) continue;
+    for (unsigned looks = 1; !has_mail(); ++looks) {
+        relax();
+        if (looks % kLooksPerClock != 0 || std::chrono::steady_clock::now() < limit) continue;
         sleeps_before_spin_ = (1U << vain_spins_) - 1;
         vain_spins_ = std::min(vain_spins_ + 1, kMostVainSpins);
         return false;

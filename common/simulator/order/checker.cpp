@@ -19,6 +19,7 @@ bool are_alike(const Access& one, const Access& other, bool same_lines) {
             (one.kernel_line == other.kernel_line && one.actor->location == other.actor->location));
 }
 
+/// Merges all that it can at once, as to close a gap in the list costs more than a merge.
 bool merge_oldest(std::vector<Access>& accesses, std::uint32_t stream, bool same_lines) {
     // The newer half stays exact, as the next operations are likeliest to depend on it.
     std::size_t candidates = Checker::kAccessesPerStream / 2;
@@ -30,10 +31,10 @@ bool merge_oldest(std::vector<Access>& accesses, std::uint32_t stream, bool same
         });
         if (older == newer) continue;
         older->bytes.merge(std::move(newer->bytes));
-        accesses.erase(newer);
-        return true;
+        older->awaited.merge(std::move(newer->awaited));
+        if (!same_lines) break;
     }
-    return false;
+    return std::erase_if(accesses, [](const Access& access) { return access.bytes.empty(); }) != 0;
 }
 
 void keep_bounded(std::vector<Access>& accesses, std::uint32_t stream) {

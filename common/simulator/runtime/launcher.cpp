@@ -23,8 +23,13 @@ constexpr std::uint64_t kMostOfOneInSnapshot = std::uint64_t{16} << 20U;
 constexpr std::uint64_t kLargestSnapshot = std::uint64_t{64} << 20U;
 
 std::vector<std::byte> pack_arguments(const Function& function, const LoadedKernel& kernel,
-                                      const LaunchRequest& request) {
+                                      const LaunchRequest& request,
+                                      std::span<const std::byte> carried) {
     std::vector<std::byte> packed(kernel.code->parameter_bytes());
+    if (carried.size() >= packed.size() && request.packed_arguments.empty()) {
+        std::copy_n(carried.begin(), packed.size(), packed.begin());
+        return packed;
+    }
     const std::span<const std::byte> given = request.packed_arguments;
     if (!given.empty()) {
         require(given.size() <= packed.size(), cudaErrorLaunchOutOfResources);
@@ -89,7 +94,8 @@ Launcher::Launcher(const Settings& settings, Devices& devices, machine::Memory& 
     if (!snapshot_) throw Ending{trace::kExitOurFault, "cannot write " + settings.snapshot_file};
 }
 
-KernelLaunch Launcher::plan(const LaunchRequest& request) const {
+KernelLaunch Launcher::plan(const LaunchRequest& request,
+                            std::span<const std::byte> carried) const {
     const profiles::Profile& card = settings_.profile;
     Function& function = loader_.function(request.function);
     const KernelLimits limits(card, function, loader_.load(*function.module));
@@ -104,7 +110,7 @@ KernelLaunch Launcher::plan(const LaunchRequest& request) const {
             {.grid = {grid.x, grid.y, grid.z},
              .block = {block.x, block.y, block.z},
              .dynamic_shared_bytes = static_cast<std::uint32_t>(request.shared_bytes),
-             .parameters = pack_arguments(function, kernel, request),
+             .parameters = pack_arguments(function, kernel, request, carried),
              .cooperative = request.cooperative,
              .multiprocessors = static_cast<std::uint32_t>(card.multiprocessors),
              .resident_blocks =

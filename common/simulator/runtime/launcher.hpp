@@ -19,7 +19,7 @@ public:
     Launcher(const Settings& settings, Devices& devices, machine::Memory& memory, Loader& loader);
 
     /// Copies the arguments. A launch that a GPU would refuse fails the call in progress.
-    KernelLaunch plan(const LaunchRequest& request) const;
+    KernelLaunch plan(const LaunchRequest& request, std::span<const std::byte> carried) const;
 
     /// What is known of a launch before it has run.
     static Effects outline(const KernelLaunch& launch, const trace::Location& location);

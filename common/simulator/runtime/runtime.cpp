@@ -128,8 +128,9 @@ KernelLimits Runtime::limits_of(const void* function) {
     return {card, found, loader.load(*found.module)};
 }
 
-void Runtime::launch(const LaunchRequest& request, cudaStream_t stream) {
-    queue.submit(stream, {launcher.plan(request)});
+void Runtime::launch(const LaunchRequest& request, cudaStream_t stream,
+                     std::span<const std::byte> carried) {
+    queue.submit(stream, {launcher.plan(request, carried)});
 }
 
 void Runtime::wait_for_event(cudaStream_t stream, cudaEvent_t event, unsigned flags) {

@@ -82,7 +82,9 @@ struct Runtime {
     KernelLimits limits_of(const void* function);
 
     /// Checks a launch, and submits it.
-    void launch(const LaunchRequest& request, cudaStream_t stream);
+    /// @param carried Its packed arguments, if they came with the call.
+    void launch(const LaunchRequest& request, cudaStream_t stream,
+                std::span<const std::byte> carried = {});
 
     /// Makes a stream wait for an event.
     void wait_for_event(cudaStream_t stream, cudaEvent_t event, unsigned flags);

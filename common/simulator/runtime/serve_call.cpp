@@ -86,7 +86,7 @@ void serve_call(Runtime& runtime, const link::Request& request, bool interrupts)
     std::unique_lock lock(runtime.lock, std::defer_lock);
     if (!interrupts) lock.lock();
     Call call(runtime, *form, request);
-if (form->door != Door::Notice) thread.last_call = call.name();
+    if (form->door != Door::Notice) thread.last_call = call.name();
     try {
         run_body(runtime, call, *form, request);
     } catch (const Ending& ending) {
@@ -99,14 +99,12 @@ if (form->door != Door::Notice) thread.last_call = call.name();
         caller().tell({link::OrderKind::Unwatch, 0, 0, key});
     }
     // A notice may have opened a page, which has to stay open for the access that follows.
-    if (form->door == Door::Notice) {
-        runtime.recorder.flush();
-    } else {
-        
-        runtime.performer.settle();
-    }
-    if (lock) lock.unlock();
+    if (form->door != Door::Notice) runtime.guard.refresh();
+    // The program need not wait for the log of ordinary work. Findings are written as they come.
+    const bool is_ordinary = form->door == Door::RuntimeCall || form->door == Door::DriverCall;
+    if (!is_ordinary) runtime.recorder.flush();
     caller().finish(call.status);
+    runtime.recorder.flush();
 }
 
 }  // namespace warpschool::runtime

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "simulator/api/argument_layouts.hpp"
 #include "simulator/api/entry.hpp"
 
 using namespace warpschool;
@@ -12,9 +13,14 @@ namespace {
 
 cudaError_t launch_kernel(const LaunchRequest& request, cudaStream_t stream) {
     const std::optional<trace::Location> chevrons = std::exchange(chevrons_line(), {});
+    const CarriedArguments carried = carry_arguments(request.function, request.arguments);
     const auto body = [=, is_chevrons = chevrons.has_value()](Runtime& runtime) {
         if (is_chevrons) this_call().become_chevrons();
+        if (carried.unknown_layout == nullptr)
+            return runtime.launch(request, stream, carried.bytes);
         runtime.launch(request, stream);
+        Loader& loader = runtime.loader;
+        tell_layout(carried.unknown_layout, *loader.kernel(loader.function(request.function)).code);
     };
     return static_cast<cudaError_t>(on_device<"cudaLaunchKernel", Door::RuntimeCall>(
         body, chevrons ? *chevrons : host::user_line()));

@@ -2,6 +2,7 @@
 #include <atomic>
 #include <utility>
 
+#include "simulator/api/argument_layouts.hpp"
 #include "simulator/api/entry.hpp"
 #include "simulator/host/signals.hpp"
 
@@ -69,6 +70,7 @@ WARPSCHOOL_EXPORT void __cudaRegisterFatBinaryEnd(void**) {}
 
 WARPSCHOOL_EXPORT void __cudaUnregisterFatBinary(void** module) {
     host::forget_source_lines();
+    forget_argument_layouts();
     host::send_later([=] {
         on_device<"__cudaUnregisterFatBinary", Door::Notice>([=](Runtime& runtime) {
             runtime.registry.remove(runtime.registry.registered(module));

@@ -48,7 +48,15 @@ void ByteSet::merge(ByteSet&& other) {
 }
 
 std::uint64_t ByteSet::count() const {
-    return empty() ? 0 : count(0, (pages_.rbegin()->first + 1) * kPageBytes);
+    std::uint64_t total = 0;
+    for (const auto& [page, bits] : pages_) {
+        if (!bits) {
+            total += kPageBytes;
+            continue;
+        }
+        for (const std::uint64_t word : *bits) total += std::popcount(word);
+    }
+    return total;
 }
 
 std::uint64_t ByteSet::count(std::uint64_t offset, std::uint64_t bytes) const {
