@@ -218,6 +218,25 @@ std::string render_run_findings(const RunReport& report, const Style& style) {
     return text;
 }
 
+/// ": 1 error, 2 warnings". It claims "no errors" only where no launch or copy can have failed: a
+/// warning may be of one that did, and failed calls are judged when the program ends.
+std::string tally_findings(const RunReport& report, const Style& style) {
+    const auto errors = static_cast<std::size_t>(
+        std::ranges::count(report.findings, trace::Severity::Error, &trace::Finding::severity));
+    const std::size_t warnings = report.findings.size() - errors;
+    const bool only_leaks = std::ranges::all_of(report.findings, [](const trace::Finding& each) {
+        return each.kind == trace::FindingKind::Leak;
+    });
+    std::vector<std::string> parts;
+    if (errors > 0) {
+        parts.push_back(style.paint(Tone::Bad, count_of(errors, "error")));
+    } else if (only_leaks && !report.interrupted) {
+        parts.push_back(style.paint(Tone::Good, "no errors"));
+    }
+    if (warnings > 0) parts.push_back(style.paint(Tone::Warning, count_of(warnings, "warning")));
+    return parts.empty() ? "" : ": " + support::join(parts, ", ");
+}
+
 }  // namespace
 
 std::string render_kernels(const RunReport& report, const Style& style) {
@@ -234,18 +253,12 @@ std::string render_ending(const RunReport& report, const Style& style) {
                         ", where nothing is counted or checked.",
                     style.width);
     }
-    const auto errors = static_cast<std::size_t>(std::count_if(
-        report.findings.begin(), report.findings.end(),
-        [](const trace::Finding& each) { return each.severity == trace::Severity::Error; }));
-    const std::size_t warnings = report.findings.size() - errors;
     text += fmt::format(
-        "{}{} on the simulator{}{}: {}{}.", count_of(report.launches.size(), "launch", "launches"),
+        "{}{} on the simulator{}{}{}.", count_of(report.launches.size(), "launch", "launches"),
         report.library_calls == 0 ? "" : " and " + count_of(report.library_calls, "library call"),
         report.device.empty() ? "" : " (" + harmless(report.device) + ")",
-        report.interrupted ? " so far" : "",
-        errors == 0 ? style.paint(Tone::Good, "no errors")
-                    : style.paint(Tone::Bad, count_of(errors, "error")),
-        warnings == 0 ? "" : ", " + style.paint(Tone::Warning, count_of(warnings, "warning")));
+        report.interrupted ? " so far" : "", tally_findings(report, style));
+    if (report.interrupted) text += "\nLeaks and failed calls are judged only when a program ends.";
     if (report.used_event_times)
         text += "\nEvent times here are the host's time to simulate, not GPU speed.";
     return wrap(text, style.width);

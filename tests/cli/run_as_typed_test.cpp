@@ -102,12 +102,6 @@ TEST_F(RunAsTyped, OptimisesHostCodeAndLinksALibraryAgainWhenItChanges) {
 
 TEST_F(RunAsTyped, SaysHowToBuildAFolderAndRunsWhatThatMakes) {
     scratch_.write("it's/say.cu", kSaysArchitecture);
-    const auto follow_advice = [&] {
-        const support::Outcome advice = warpschool({"run", "it's"});
-        EXPECT_EQ(advice.code, 2);
-        const std::string commands = advice.err.substr(advice.err.find('\n'));
-        return shell(support::replace_all(commands, "PROGRAM", "say"));
-    };
     scratch_.write("it's/CMakeLists.txt",
                    "cmake_minimum_required(VERSION 3.25)\nproject(Say CUDA)\n"
                    "add_executable(say say.cu)\n");
@@ -115,9 +109,27 @@ TEST_F(RunAsTyped, SaysHowToBuildAFolderAndRunsWhatThatMakes) {
     std::filesystem::remove(scratch_.root() / "it's/CMakeLists.txt");
     if (!support::find_program("make")) return;
     scratch_.write("it's/Makefile", "say: say.cu\n\tnvcc -O2 say.cu -o say\n");
-    const support::Outcome outcome = follow_advice();
+    const support::Outcome advice = warpschool({"run", "it's"});
+    EXPECT_EQ(advice.code, 2);
+    const std::string commands = advice.err.substr(advice.err.find('\n'));
+    const support::Outcome outcome = shell(support::replace_all(commands, "PROGRAM", "say"));
     EXPECT_THAT(outcome.out, testing::EndsWith("800"));
     EXPECT_THAT(outcome.err, HasSubstr("1 launch on the simulator (a100): no errors."));
+}
+
+TEST_F(RunAsTyped, AFailedLaunchOrCopyIsNotSummedUpAsNoErrors) {
+    scratch_.write("a.cu", R"(#include <cstdio>
+        __global__ void work() {}
+        int main(int, char** argv) {
+            if (*argv[1] == 'l') work<<<1, 2048>>>();
+            if (*argv[1] == 'c') cudaMemcpy(argv, argv + 1, 1, static_cast<cudaMemcpyKind>(7));
+            std::puts(cudaGetErrorName(cudaGetLastError()));
+        })");
+    for (const char* work : {"launch", "copy"}) {
+        const support::Outcome outcome = warpschool({"run", "a.cu", "--", work});
+        EXPECT_EQ(outcome.code, 0) << outcome.err;
+        EXPECT_THAT(outcome.err, testing::EndsWith("(a100): 1 warning.\n"));
+    }
 }
 
 TEST_F(RunAsTyped, CtrlCReachesTheProgramAndLeavesAReport) {

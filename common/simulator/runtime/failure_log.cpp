@@ -19,6 +19,11 @@ trace::Finding ignored_failure(cudaError_t code, Call& call) {
             "with whatever was in memory. Test the status of every call."};
 }
 
+bool is_launch_or_copy(const Call& call) {
+    return call.name().find("Launch") != std::string::npos ||
+           call.name().find("Memcpy") != std::string::npos;
+}
+
 }  // namespace
 
 FailureLog::FailureLog(Recorder& recorder) : recorder_(recorder) {
@@ -27,7 +32,8 @@ FailureLog::FailureLog(Recorder& recorder) : recorder_(recorder) {
 
 void FailureLog::add(Failure failure, Call& call, bool is_handled) {
     const bool is_mistake = failure.mistake.has_value();
-    if (is_handled && !is_mistake) return;
+    const bool loses_work = is_launch_or_copy(call);
+    if (is_handled && !is_mistake && !loses_work) return;
     trace::Finding finding =
         is_mistake ? std::move(*failure.mistake) : ignored_failure(failure.code, call);
     std::string identity = trace::identity_of(finding);
@@ -35,7 +41,7 @@ void FailureLog::add(Failure failure, Call& call, bool is_handled) {
         failure.library_status ? failure.library_status : error_name(failure.code, call.api());
     finding.locations.front().note = fmt::format("the status is {}", name ? name : "unknown");
     insert({std::move(finding), std::move(identity), this_thread().id, call.result_slot, is_mistake,
-            is_handled, failure.code == cudaErrorNotReady});
+            is_handled, failure.code == cudaErrorNotReady, loses_work});
 }
 
 void FailureLog::acknowledge(Call& call) {
@@ -54,7 +60,7 @@ void FailureLog::conclude(bool has_succeeded) {
     report_ignored();
     for (Entry& entry : std::exchange(entries_, {})) {
         if (has_succeeded && entry.is_poll) continue;
-        if (has_succeeded) entry.finding.severity = trace::Severity::Warning;
+        if (has_succeeded || !entry.is_mistake) entry.finding.severity = trace::Severity::Warning;
         recorder_.report(entry.finding);
     }
 }
@@ -74,7 +80,7 @@ template <class Predicate>
 void FailureLog::mark_handled(Predicate predicate) {
     for (Entry& entry : std::exchange(entries_, {})) {
         if (entry.thread == this_thread().id && predicate(entry)) entry.is_handled = true;
-        if (entry.is_mistake || !entry.is_handled) insert(std::move(entry));
+        if (entry.is_mistake || entry.loses_work || !entry.is_handled) insert(std::move(entry));
     }
 }
 

@@ -17,6 +17,7 @@ namespace warpschool::runtime {
 /// |                        | ignored | handled, and the program fails | handled, and it succeeds |
 /// |------------------------|---------|--------------------------------|--------------------------|
 /// | a mistake in itself    | error   | error                          | warning                  |
+/// | another launch or copy | error   | warning                        | warning                  |
 /// | any other failure      | error   | nothing                        | nothing                  |
 class FailureLog {
 public:
@@ -42,7 +43,8 @@ private:
         const void* result_slot = nullptr;
         bool is_mistake = false;
         bool is_handled = false;
-        bool is_poll = false;  ///< Asking until work is ready is a fair way to wait for it.
+        bool is_poll = false;     ///< Asking until work is ready is a fair way to wait for it.
+        bool loses_work = false;  ///< It is a launch or a copy.
     };
 
     void insert(Entry entry);
