@@ -68,7 +68,7 @@ class HostFaults : public testing::TestWithParam<const char*> {};
 TEST_P(HostFaults, AreFoundAtTheirLinesAndNowhereElse) {
     const auto program = harness::build({.sources = {"tests/simulator/runtime/programs/faults.cu"},
                                          .libraries = {"cuda"},
-                                         .flags = {GetParam()}});
+                                         .host_optimisation = GetParam()});
     auto markers = markers_by_case();
     const auto names = support::split_lines(harness::run(program).outcome.out);
     ASSERT_GT(names.size(), markers.size());
