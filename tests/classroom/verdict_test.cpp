@@ -12,6 +12,7 @@
 #include "report/pictures/cells.hpp"
 #include "report/pictures/findings.hpp"
 #include "report/pictures/streams.hpp"
+#include "report/wording/wording.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -31,14 +32,17 @@ protected:
 
     /// It has every kind of picture.
     report::ExerciseResult failed_result() const {
-        const trace::Finding race{
-            .kind = trace::FindingKind::Race,
-            .message = "a race on `tile`",
-            .locations = {{file_, 2, "read by thread 1"}, {file_, 1, "written by thread 0"}},
-            .advice = "Add a barrier.",
-            .count = 7,
-            .conflict = {
-                "`tile`", 8, {{"thread 1", 0, true, false, 2}, {"thread 0", 1, false, true, 1}}}};
+        using report::already_worded;
+        const trace::Finding race{.kind = trace::FindingKind::Race,
+                                  .message = already_worded("a race on `tile`"),
+                                  .locations = {{file_, 2, already_worded("read by thread 1")},
+                                                {file_, 1, already_worded("written by thread 0")}},
+                                  .advice = already_worded("Add a barrier."),
+                                  .count = 7,
+                                  .conflict = {already_worded("`tile`"),
+                                               8,
+                                               {{already_worded("thread 1"), 0, true, false, 2},
+                                                {already_worded("thread 0"), 1, false, true, 1}}}};
         const trace::LineCounters line{
             {file_, 1},
             {.global_load_requests = 1,

@@ -7,6 +7,7 @@
 #include "report/pictures/lanes.hpp"
 #include "report/pictures/streams.hpp"
 #include "report/text_pictures.hpp"
+#include "report/wording/wording.hpp"
 #include "support/text.hpp"
 
 namespace warpschool::report {
@@ -27,9 +28,9 @@ std::string fitting(const std::optional<Picture>& picture) {
 trace::Finding race_between(const trace::Party& first, const trace::Party& second,
                             std::uint64_t offset = 128) {
     return {.kind = trace::FindingKind::Race,
-            .message = "a race",
+            .message = already_worded("a race"),
             .locations = {{"k.cu", second.line}, {"k.cu", first.line}},
-            .conflict = {"`tile`", offset, {first, second}}};
+            .conflict = {already_worded("`tile`"), offset, {first, second}}};
 }
 
 /// Two launches in stream 1, and a fill in stream 2 that waits for the first by an event.
@@ -47,15 +48,16 @@ trace::Trace two_streams() {
 }
 
 TEST(RacePicture, PointsFromTheWriterToTheReader) {
-    EXPECT_THAT(
-        fitting(picture_of(
-            race_between({"thread 1", 0, false, true, 7}, {"thread 40", 1, true, false, 9}), {})),
-        HasSubstr("line 7 writes ------>[byte 128]------> line 9 reads\n"));
+    EXPECT_THAT(fitting(picture_of(race_between({already_worded("thread 1"), 0, false, true, 7},
+                                                {already_worded("thread 40"), 1, true, false, 9}),
+                                   {})),
+                HasSubstr("line 7 writes ------>[byte 128]------> line 9 reads\n"));
 }
 
 TEST(RacePicture, FitsLongNamesAndLargeNumbers) {
-    const trace::Party party{"thread (1023, 1023, 63) of block (65535, 65535, 65535)", 31, true,
-                             true, 12345};
+    const trace::Party party{
+        already_worded("thread (1023, 1023, 63) of block (65535, 65535, 65535)"), 31, true, true,
+        12345};
     EXPECT_THAT(fitting(picture_of(race_between(party, party, 40'000'000'000), {})),
                 HasSubstr("either value"));
 }
@@ -150,7 +152,8 @@ TEST(Figure, CountsWhatItsRoomLeavesOut) {
 }
 
 TEST(Verdict, DrawsTheCauseAndNotItsEffect) {
-    const trace::Finding race = race_between({"a", 0, false, true, 7}, {"b", 1, true, false, 9});
+    const trace::Finding race = race_between({already_worded("a"), 0, false, true, 7},
+                                             {already_worded("b"), 1, true, false, 9});
     const CheckResult wrong{.name = "right",
                             .status = Status::Failed,
                             .picture = picture_of_cells("out", {1, 2}, {1, 2})};

@@ -5,6 +5,7 @@
 #include "report/hotspots.hpp"
 #include "report/html_view.hpp"
 #include "report/text_pictures.hpp"
+#include "report/wording/wording.hpp"
 #include "simulator/trace/lines.hpp"
 #include "support/files.hpp"
 
@@ -85,7 +86,8 @@ TEST(Html, KeepsEveryonesTextAsText) {
     const support::TemporaryFolder folder;
     const std::string file = folder.path() / "<script>.cu";
     support::write_file(file, "k<<<1, 1>>>(); // </code><script>\n");
-    const trace::Finding finding{.message = "<script>", .locations = {{file, 1, "<script>"}}};
+    const trace::Finding finding{.message = already_worded("<script>"),
+                                 .locations = {{file, 1, already_worded("<script>")}}};
     const CheckResult check{
         .name = "<script>",
         .status = Status::Failed,

@@ -8,6 +8,7 @@
 #include "report/html_view.hpp"
 #include "report/json_view.hpp"
 #include "report/run_view.hpp"
+#include "report/wording/wording.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -41,12 +42,12 @@ protected:
     std::filesystem::path before_ = std::filesystem::current_path();
     support::TemporaryFolder folder_;
     std::string file_ = folder_.path() / "k.cu";
-    trace::Finding race_{
-        .kind = trace::FindingKind::Race,
-        .message = "a race on `tile`",
-        .locations = {{file_, 2, "read by thread 1"}, {file_, 1, "written by thread 0"}},
-        .advice = "Add a barrier.",
-        .count = 4096};
+    trace::Finding race_{.kind = trace::FindingKind::Race,
+                         .message = already_worded("a race on `tile`"),
+                         .locations = {{file_, 2, already_worded("read by thread 1")},
+                                       {file_, 1, already_worded("written by thread 0")}},
+                         .advice = already_worded("Add a barrier."),
+                         .count = 4096};
     trace::Counters strided_{.global_load_requests = 10,
                              .global_load_sectors = 320,
                              .global_load_bytes = 1280,
@@ -66,8 +67,9 @@ TEST_F(Views, AFindingSaysWhatWhereAndWhatToTry) {
 }
 
 TEST_F(Views, AFindingNeedsNoSource) {
-    EXPECT_EQ(render_finding({.message = "m", .locations = {}}, {}), "error: m [api]\n");
-    EXPECT_EQ(render_finding({.message = "m", .locations = {{"gone.cu", 9}}}, {}),
+    EXPECT_EQ(render_finding({.message = already_worded("m"), .locations = {}}, {}),
+              "error: m [api]\n");
+    EXPECT_EQ(render_finding({.message = already_worded("m"), .locations = {{"gone.cu", 9}}}, {}),
               "gone.cu:9: error: m [api]\n");
 }
 
@@ -126,11 +128,11 @@ TEST_F(Views, RunJsonKeepsItsContract) {
 
 TEST_F(Views, ARunsStatusFollowsItsWorstFinding) {
     RunReport report;
-    report.findings = {{trace::FindingKind::Leak, trace::Severity::Warning, "", {}}};
+    report.findings = {{trace::FindingKind::Leak, trace::Severity::Warning, {}, {}}};
     EXPECT_EQ(exit_status_of(report), ExitStatus::Passed);
     report.findings.push_back(race_);
     EXPECT_EQ(exit_status_of(report), ExitStatus::Failed);
-    report.findings.push_back({trace::FindingKind::Unsupported, trace::Severity::Error, "", {}});
+    report.findings.push_back({trace::FindingKind::Unsupported, trace::Severity::Error, {}, {}});
     EXPECT_EQ(exit_status_of(report), ExitStatus::Fault);
 }
 

@@ -9,7 +9,9 @@ namespace warpschool::trace {
 using classroom::Json;
 
 void to_json(Json& stored, const Phrase& phrase) { stored = report::in_words(phrase); }
-void from_json(const Json& stored, Phrase& phrase) { phrase = stored.get<std::string>(); }
+void from_json(const Json& stored, Phrase& phrase) {
+    phrase = report::already_worded(stored.get<std::string>());
+}
 
 void to_json(Json& stored, FindingKind kind) { stored = std::string(name_of(kind)); }
 void from_json(const Json& stored, FindingKind& kind) {

@@ -42,7 +42,7 @@ void keep_only_names_of_files(report::CheckResult& check) {
 
 void reword(report::CheckResult& check, const std::function<std::string(std::string)>& edit) {
     const auto edit_phrase = [&edit](trace::Phrase& phrase) {
-        phrase = edit(report::in_words(phrase));
+        phrase = report::already_worded(edit(report::in_words(phrase)));
     };
     check.message = edit(std::move(check.message));
     for (trace::Finding& finding : check.findings) {

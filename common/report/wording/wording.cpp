@@ -111,4 +111,10 @@ std::string in_words(const trace::Phrase& phrase, const Catalogue& catalogue) {
     return stack.empty() ? std::string() : std::move(stack.back().text);
 }
 
+trace::Phrase already_worded(std::string_view text) {
+    trace::Phrase phrase;
+    if (!text.empty()) phrase.add_name(text);
+    return phrase;
+}
+
 }  // namespace warpschool::report

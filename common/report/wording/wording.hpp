@@ -13,4 +13,7 @@ namespace warpschool::report {
 /// trace: an id that the catalogue lacks is shown as it is, with its values.
 std::string in_words(const trace::Phrase& phrase, const Catalogue& catalogue = english());
 
+/// A phrase that reads as this text in any language, for a finding that was stored in words.
+trace::Phrase already_worded(std::string_view text);
+
 }  // namespace warpschool::report

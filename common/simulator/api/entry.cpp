@@ -10,7 +10,7 @@ namespace warpschool::runtime {
 int refuse_function(const char* name) {
     return runtime_query<"a function that we lack">([=](Runtime&) {
         const std::string symbol = take_text(name, kLongestName);
-        throw Refusal(symbol.substr(0, symbol.rfind("_v")));
+        throw Refusal{phrase("feature.function", symbol.substr(0, symbol.rfind("_v")))};
     });
 }
 

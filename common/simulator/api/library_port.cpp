@@ -8,13 +8,15 @@
 namespace warpschool::runtime {
 namespace {
 
-trace::Finding finding_at_call(trace::FindingKind kind, const std::string& what,
-                               const std::string& advice) {
-    return {kind,
-            trace::Severity::Error,
-            fmt::format("{} {}", this_call().name(), what),
-            {this_call().location()},
-            advice};
+trace::Finding finding_at_call(trace::FindingKind kind, const trace::Phrase& message,
+                               const trace::Phrase& advice) {
+    return {kind, trace::Severity::Error, message, {this_call().location()}, advice};
+}
+
+int refuse_legacy_cublas(const char* name) {
+    return runtime_query<"a function of cublas.h that we lack">([=](Runtime&) {
+        throw Refusal{phrase("feature.legacy-cublas", take_text(name, kLongestName))};
+    });
 }
 
 /// It has no state: each function works for the call in progress.
@@ -26,19 +28,25 @@ public:
         return host::send(name, arguments, host::user_line());
     }
 
-    void refuse_export(const char* name) const override { refuse_function(name); }
-
-    [[noreturn]] void refuse(const std::string& feature) const override { throw Refusal(feature); }
-
-    [[noreturn]] void fail(int status, trace::FindingKind kind, const std::string& what,
-                           const std::string& advice) const override {
-        throw Failure{.mistake = finding_at_call(kind, what, advice), .library_code = status};
+    void refuse_export(const char* name, bool is_legacy) const override {
+        is_legacy ? refuse_legacy_cublas(name) : refuse_function(name);
     }
 
-    void report(trace::FindingKind kind, const std::string& what,
-                const std::string& advice) const override {
-        runtime().recorder.report(finding_at_call(kind, what, advice));
+    [[noreturn]] void refuse(const trace::Phrase& feature) const override {
+        throw Refusal{feature};
     }
+
+    [[noreturn]] void fail(int status, trace::FindingKind kind, const trace::Phrase& message,
+                           const trace::Phrase& advice) const override {
+        throw Failure{.mistake = finding_at_call(kind, message, advice), .library_code = status};
+    }
+
+    void report(trace::FindingKind kind, const trace::Phrase& message,
+                const trace::Phrase& advice) const override {
+        runtime().recorder.report(finding_at_call(kind, message, advice));
+    }
+
+    std::string_view call_name() const override { return this_call().name(); }
 
     std::uint32_t device() const override { return current_device(); }
 
@@ -91,13 +99,11 @@ public:
     }
 
     void open(const void* key, const char* what, const char* destroyer) const override {
-        runtime().library_leaks.add(
-            key,
-            {trace::FindingKind::Leak,
-             trace::Severity::Warning,
-             fmt::format("a {} was never destroyed", what),
-             {this_call().location()},
-             fmt::format("Call {} after its last use, or let a destructor do so.", destroyer)});
+        runtime().library_leaks.add(key, {trace::FindingKind::Leak,
+                                          trace::Severity::Warning,
+                                          phrase("library.leak", phrase("library.thing", what)),
+                                          {this_call().location()},
+                                          phrase("library.leak.advice", destroyer)});
     }
 
     void close(const void* key) const override { runtime().library_leaks.remove(key); }

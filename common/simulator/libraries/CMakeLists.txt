@@ -12,7 +12,8 @@ add_library(warpschool_library_core STATIC core/library.cpp)
 target_include_directories(warpschool_library_core PUBLIC "${PROJECT_SOURCE_DIR}/common")
 target_include_directories(warpschool_library_core SYSTEM PUBLIC
     ${CUDAToolkit_INCLUDE_DIRS} "${OPENBLAS_INCLUDE_DIR}" "${LAPACKE_INCLUDE_DIR}")
-target_link_libraries(warpschool_library_core PUBLIC fmt::fmt warpschool_cudart ${CMAKE_DL_LIBS})
+target_link_libraries(warpschool_library_core
+    PUBLIC fmt::fmt warpschool_cudart warpschool_trace ${CMAKE_DL_LIBS})
 
 # warpschool_stand_in(NAME [ALSO ...] [LINKS ...]): our version of NVIDIA's library NAME, from the
 # folder of that name. It refuses every other export of that library and of those after ALSO.

@@ -27,8 +27,8 @@ enum class Trait : std::uint8_t {
 
 /// An operation, as a finding names it.
 struct Actor {
-    std::string name;          ///< "kernel `scale`" or "cudaMemcpyAsync".
-    std::string place;         ///< "stream 2" or "a branch of a graph".
+    std::string name;  ///< The kernel's, or else the call's.
+    bool is_in_graph = false;
     trace::Location location;  ///< The host line that enqueued it.
     std::uint64_t thread = 0;  ///< The host thread that did.
     Trait trait = Trait::None;

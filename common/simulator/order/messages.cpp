@@ -23,20 +23,30 @@ std::string_view key_of(Effect effect) {
     return "free";
 }
 
+trace::Phrase actor_name(const Access& access) {
+    return access.kernel_line ? phrase("order.kernel", access.actor->name)
+                              : phrase("order.call", access.actor->name);
+}
+
+trace::Phrase stream_name(const Access& access) {
+    return access.actor->is_in_graph ? phrase("order.graph-branch")
+                                     : phrase("order.stream", access.point.stream);
+}
+
 trace::Phrase work_name(const Access& access) {
-    return phrase("order.work", access.actor->name, access.actor->place);
+    return phrase("order.work", actor_name(access), stream_name(access));
 }
 
 trace::Location line_of(const Access& access) {
     return noted(
         access.kernel_line.value_or(access.actor->location),
-        phrase("order.touches", access.actor->name, key_of(access.effect), access.actor->place));
+        phrase("order.touches", actor_name(access), key_of(access.effect), stream_name(access)));
 }
 
 void add_launch_line(trace::Finding& finding, const Access& access) {
     if (!access.kernel_line) return;
     finding.locations.push_back(
-        noted(access.actor->location, phrase("order.launched", access.actor->name)));
+        noted(access.actor->location, phrase("order.launched", actor_name(access))));
 }
 
 /// "cublasSetStream" for "cublasSgemm".

@@ -1,6 +1,5 @@
 #include "simulator/runtime/allocator.hpp"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -122,33 +121,26 @@ machine::Allocation& Allocator::to_free(const void* pointer, Deallocator by) con
     if (allocation == nullptr) {
         fail(by == Deallocator::Unregister ? cudaErrorHostMemoryNotRegistered
                                            : cudaErrorInvalidValue,
-             FindingKind::Api, fmt::format("{} got a pointer that did not come from CUDA", call),
-             "Give memory back the way it came: cudaFree after cudaMalloc, cudaFreeHost after "
-             "cudaMallocHost, free after malloc, delete after new.");
+             FindingKind::Api, phrase("free.foreign", call), phrase("free.foreign.advice"));
     }
-    const std::string what = machine::describe(*allocation);
+    const trace::Phrase what = allocation_name(allocation->info);
     if (allocation->freed) {
-        fail(cudaErrorInvalidValue, FindingKind::UseAfterFree,
-             fmt::format("{} frees {} a second time", call, what),
-             "Free each allocation once. An object that owns a pointer must not be copied.",
-             allocation);
+        fail(cudaErrorInvalidValue, FindingKind::UseAfterFree, phrase("free.twice", call, what),
+             phrase("free.twice.advice"), allocation);
     }
     const auto entry = holdings_.find(allocation->info.id);
     if (entry == holdings_.end() || !entry->second.is_programs) {
-        fail(cudaErrorInvalidValue, FindingKind::Api, fmt::format("{} cannot free {}", call, what),
-             "A device variable lasts as long as the program, and what a kernel got from malloc "
-             "only a kernel can free.",
-             allocation);
+        fail(cudaErrorInvalidValue, FindingKind::Api, phrase("free.cannot", call, what),
+             phrase("free.cannot.owner-advice"), allocation);
     }
     if (deallocator_of(entry->second) != by) {
-        fail(cudaErrorInvalidValue, FindingKind::Api, fmt::format("{} cannot free {}", call, what),
-             fmt::format("Use {} for it.", deallocator_name(entry->second)), allocation);
+        fail(cudaErrorInvalidValue, FindingKind::Api, phrase("free.cannot", call, what),
+             phrase("free.cannot.function-advice", deallocator_name(entry->second)), allocation);
     }
     if (address != allocation->info.address) {
         fail(cudaErrorInvalidValue, FindingKind::Api,
-             fmt::format("{} got a pointer to byte {} of {}", call,
-                         address - allocation->info.address, what),
-             "Keep the pointer that the allocation gave you, and free that one.", allocation);
+             phrase("free.inside", call, address - allocation->info.address, what),
+             phrase("free.inside.advice"), allocation);
     }
     return *allocation;
 }
@@ -198,14 +190,10 @@ void Allocator::report_leaks(Recorder& recorder) const {
         recorder.report(
             {FindingKind::Leak,
              trace::Severity::Warning,
-             fmt::format("{} was never freed",
-                         info.name.empty() ? fmt::format("an allocation of {} bytes", info.bytes)
-                                           : machine::describe(*holding.allocation)),
+             phrase("leak", info.name.empty() ? phrase("memory.allocation", info.bytes)
+                                              : allocation_name(holding.allocation->info)),
              {info.location},
-             fmt::format("Memory comes back only when the process ends, so code that leaks runs "
-                         "out of it when it is called often. Call {} after the last use, or let "
-                         "a destructor do so.",
-                         deallocator_name(holding))});
+             phrase("leak.advice", deallocator_name(holding))});
     }
 }
 

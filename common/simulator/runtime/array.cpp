@@ -1,7 +1,5 @@
 #include "simulator/runtime/array.hpp"
 
-#include <fmt/core.h>
-
 #include "simulator/runtime/failure.hpp"
 
 namespace warpschool::runtime {
@@ -14,10 +12,8 @@ Side Array::side(std::uint64_t x, std::uint64_t y, std::uint64_t z, Extent part)
     if (!fits(x, part.width, whole.width) || !fits(y, part.height, whole.height) ||
         !fits(z, part.depth, whole.depth)) {
         fail(cudaErrorInvalidValue, trace::FindingKind::OutOfBounds,
-             fmt::format("{} reaches past the edge of an array of {} bytes by {} rows by {} slices",
-                         this_call().name(), whole.width, whole.height, whole.depth),
-             "The 2D copies take an array's width in bytes, and cudaMemcpy3D takes it in elements.",
-             allocation);
+             phrase("copy.array-edge", this_call().name(), whole.width, whole.height, whole.depth),
+             phrase("copy.array-edge.advice"), allocation);
     }
     const std::uint64_t slice = whole.width * whole.height;
     return {allocation->info.address + z * slice + y * whole.width + x, whole.width, slice};

@@ -1,18 +1,13 @@
 #include "simulator/runtime/captures.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace warpschool::runtime {
 namespace {
 
-[[noreturn]] void invalidate(Capture& capture, cudaError_t code, std::string_view why) {
+[[noreturn]] void invalidate(Capture& capture, cudaError_t code, trace::Phrase message) {
     capture.is_invalidated = true;
-    fail(code, trace::FindingKind::Api,
-         fmt::format("{} {} while a graph is being captured", this_call().name(), why),
-         "Between cudaStreamBeginCapture and cudaStreamEndCapture nothing runs. Give only "
-         "asynchronous work to the captured streams, and allocate and wait outside the capture.");
+    fail(code, trace::FindingKind::Api, std::move(message), phrase("capture.advice"));
 }
 
 /// Whether every node comes before the end of the capture's own stream.
@@ -32,7 +27,7 @@ void Captures::begin(Stream& stream, cudaStreamCaptureMode mode) {
     require(static_cast<unsigned>(mode) <= cudaStreamCaptureModeRelaxed);
     if (stream.timeline.role == order::Role::Legacy) {
         fail(cudaErrorStreamCaptureUnsupported, trace::FindingKind::Api,
-             "the default stream cannot be captured", "Capture a stream from cudaStreamCreate.");
+             phrase("capture.of-default-stream"), phrase("capture.of-default-stream.advice"));
     }
     require(stream.captured.capture.expired(), cudaErrorIllegalState);
     active_.push_back(
@@ -46,16 +41,15 @@ Graph Captures::end(Stream& stream) {
     require(capture != nullptr, cudaErrorIllegalState);
     if (capture->origin != &stream) {
         invalidate(*capture, cudaErrorStreamCaptureUnmatched,
-                   "names another stream than the first");
+                   phrase("capture.other-stream", this_call().name()));
     }
     std::erase(active_, capture);
     require(capture->mode == cudaStreamCaptureModeRelaxed || capture->thread == this_thread().id,
             cudaErrorStreamCaptureWrongThread);
     require(!capture->is_invalidated, cudaErrorStreamCaptureInvalidated);
     if (!is_joined(capture->graph, stream.captured.after)) {
-        fail(cudaErrorStreamCaptureUnjoined, trace::FindingKind::Api,
-             "the capture ends while another stream still has work in it",
-             "Record an event in each other stream, and make this one wait for it first.");
+        fail(cudaErrorStreamCaptureUnjoined, trace::FindingKind::Api, phrase("capture.unjoined"),
+             phrase("capture.unjoined.advice"));
     }
     capture->graph.device = stream.timeline.device;
     return std::move(capture->graph);
@@ -64,7 +58,8 @@ Graph Captures::end(Stream& stream) {
 std::shared_ptr<Capture> Captures::of(const Stream& stream) {
     for (const auto& capture : active_) {
         if (stream.timeline.role == order::Role::Legacy && capture->holds_blocking_stream) {
-            invalidate(*capture, cudaErrorStreamCaptureImplicit, "uses the default stream");
+            invalidate(*capture, cudaErrorStreamCaptureImplicit,
+                       phrase("capture.default-stream", this_call().name()));
         }
     }
     return stream.captured.capture.lock();
@@ -101,15 +96,19 @@ bool Captures::wait(Stream& stream, const Event& event) {
     const std::shared_ptr<Capture> own = valid_capture(stream);
     if (!event.captured) {
         if (own && event.time) {
-            invalidate(*own, cudaErrorStreamCaptureIsolation, "waits for work outside the graph");
+            invalidate(*own, cudaErrorStreamCaptureIsolation,
+                       phrase("capture.outside-work", this_call().name()));
         }
         return own != nullptr;
     }
     const std::shared_ptr<Capture> awaited = event.captured->capture.lock();
     require(awaited != nullptr);
-    if (own && own != awaited) invalidate(*own, cudaErrorStreamCaptureMerge, "joins two graphs");
+    if (own && own != awaited)
+        invalidate(*own, cudaErrorStreamCaptureMerge,
+                   phrase("capture.two-graphs", this_call().name()));
     if (stream.timeline.role == order::Role::Legacy) {
-        invalidate(*awaited, cudaErrorStreamCaptureImplicit, "uses the default stream");
+        invalidate(*awaited, cudaErrorStreamCaptureImplicit,
+                   phrase("capture.default-stream", this_call().name()));
     }
     if (!own) stream.captured = {awaited, {}};
     if (stream.timeline.role == order::Role::Blocking) awaited->holds_blocking_stream = true;
@@ -122,7 +121,8 @@ bool Captures::wait(Stream& stream, const Event& event) {
 
 void Captures::forbid_waiting(const Stream& stream) {
     if (const std::shared_ptr<Capture> capture = of(stream)) {
-        invalidate(*capture, cudaErrorStreamCaptureUnsupported, "waits for a stream");
+        invalidate(*capture, cudaErrorStreamCaptureUnsupported,
+                   phrase("capture.stream-wait", this_call().name()));
     }
     forbid_unsafe_call();
 }
@@ -136,12 +136,13 @@ void Captures::require_uncaptured(const Event& event) {
     if (!event.captured) return;
     const std::shared_ptr<Capture> capture = event.captured->capture.lock();
     require(capture != nullptr);
-    invalidate(*capture, cudaErrorCapturedEvent, "waits for an event");
+    invalidate(*capture, cudaErrorCapturedEvent, phrase("capture.event-wait", this_call().name()));
 }
 
 void Captures::forbid_waiting() {
     if (active_.empty()) return;
-    invalidate(*active_.front(), cudaErrorStreamCaptureUnsupported, "waits for the device");
+    invalidate(*active_.front(), cudaErrorStreamCaptureUnsupported,
+               phrase("capture.device-wait", this_call().name()));
 }
 
 void Captures::forbid_unsafe_call() {
@@ -152,7 +153,9 @@ void Captures::forbid_unsafe_call() {
                                  ? capture->mode != cudaStreamCaptureModeRelaxed
                                  : capture->mode == cudaStreamCaptureModeGlobal &&
                                        thread.capture_mode == cudaStreamCaptureModeGlobal;
-        if (forbids) invalidate(*capture, cudaErrorStreamCaptureUnsupported, "is called");
+        if (forbids)
+            invalidate(*capture, cudaErrorStreamCaptureUnsupported,
+                       phrase("capture.unsafe-call", this_call().name()));
     }
 }
 

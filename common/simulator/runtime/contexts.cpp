@@ -1,7 +1,5 @@
 #include "simulator/runtime/contexts.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
 #include "simulator/runtime/call.hpp"
@@ -58,10 +56,9 @@ Context& Contexts::current() {
     if (!stack.empty() && stack.back()->is_alive) return *stack.back();
     fail(stack.empty() ? cudaErrorDeviceUninitialized : cudaErrorContextIsDestroyed,
          trace::FindingKind::Api,
-         fmt::format("{} is called {}", this_call().name(),
-                     stack.empty() ? "with no current context" : "after its context was destroyed"),
-         "Each thread needs a context before it uses the device: get one from "
-         "cuDevicePrimaryCtxRetain, pass it to cuCtxSetCurrent, and release it last of all.");
+         stack.empty() ? phrase("call.no-context", this_call().name())
+                       : phrase("call.destroyed-context", this_call().name()),
+         phrase("call.context-advice"));
 }
 
 void Contexts::make_current(Context* context) {

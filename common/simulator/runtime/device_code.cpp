@@ -17,9 +17,6 @@ namespace {
 using Entries = std::vector<ptx::FatbinEntry>;
 using EntryKind = ptx::FatbinEntry::Kind;
 
-constexpr const char* kOnlyMachineCode =
-    "device code with no PTX in it (build with -arch=sm_80 or -arch=compute_80, and without -dlto)";
-
 int capability_of(const profiles::Profile& card) { return card.major * 10 + card.minor; }
 
 constexpr std::size_t kMostLinkedParts = 65536;
@@ -55,11 +52,8 @@ const ptx::FatbinEntry* newest_for(const Entries& entries, EntryKind kind, int c
 
 [[noreturn]] void fail_as_too_new(int architecture, const profiles::Profile& card) {
     fail(cudaErrorNoKernelImageForDevice, trace::FindingKind::Launch,
-         fmt::format("the device code was built for compute_{}, which a {} cannot run",
-                     architecture, card.title),
-         fmt::format("Code runs only on its own architecture and on newer ones. Build it with "
-                     "-arch=sm_{}.",
-                     card.architecture));
+         phrase("module.too-new", architecture, card.title),
+         phrase("module.too-new.advice", card.architecture));
 }
 
 void add_ptx(DeviceCode& code, const Entries& entries, const profiles::Profile& card) {
@@ -107,14 +101,14 @@ DeviceCode read_fatbin(const void* image, const profiles::Profile& card,
         if (part == nullptr) break;
         add_ptx(code, Fatbin(part, known).entries, card);
     }
-    if (code.modules.empty()) throw Refusal(kOnlyMachineCode);
+    if (code.modules.empty()) throw Refusal{phrase("feature.machine-code")};
     add_resources(code, entries, card);
     return code;
 }
 
 DeviceCode read_image(const void* image, const profiles::Profile& card) {
     const std::string word = first_word(image);
-    if (word == "\177ELF") throw Refusal(kOnlyMachineCode);
+    if (word == "\177ELF") throw Refusal{phrase("feature.machine-code")};
     if (is_wrapper(word) || (word.size() == 4 && ptx::is_fatbin(std::as_bytes(std::span(word))))) {
         return read_fatbin(image, card);
     }

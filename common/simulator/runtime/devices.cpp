@@ -35,15 +35,12 @@ std::uint32_t current_device() {
     return contexts.empty() ? 0 : contexts.back()->device;
 }
 
-void require_same_device(std::string_view thing, std::uint32_t its_device, std::string_view other,
+void require_same_device(std::string_view thing, std::uint32_t its_device,
                          std::uint32_t other_device) {
     if (its_device == other_device) return;
     fail(cudaErrorInvalidResourceHandle, trace::FindingKind::Api,
-         fmt::format("the {} given to {} belongs to device {}, but {} is for device {}", thing,
-                     this_call().name(), its_device, other, other_device),
-         "A stream or an event belongs to the device that was current when it was created. Call "
-         "cudaSetDevice before you create it and before you launch, and give each device its own. "
-         "Only cudaStreamWaitEvent joins two devices.");
+         phrase("devices.mismatch", thing, this_call().name(), its_device, other_device),
+         phrase("devices.mismatch.advice"));
 }
 
 }  // namespace warpschool::runtime

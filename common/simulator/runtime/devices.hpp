@@ -61,8 +61,8 @@ private:
 std::uint32_t current_device();
 
 /// Fails the call in progress, with a finding, if two of its things belong to different devices.
-/// @param thing Such as "stream". @param other Such as "the event".
-void require_same_device(std::string_view thing, std::uint32_t its_device, std::string_view other,
+/// @param thing A key of the sentence `devices.mismatch`, such as "stream".
+void require_same_device(std::string_view thing, std::uint32_t its_device,
                          std::uint32_t other_device);
 
 }  // namespace warpschool::runtime

@@ -6,7 +6,7 @@ namespace warpschool::runtime {
 
 void fail(cudaError_t code) { throw Failure{code}; }
 
-void fail(cudaError_t code, trace::FindingKind kind, std::string message, std::string advice,
+void fail(cudaError_t code, trace::FindingKind kind, trace::Phrase message, trace::Phrase advice,
           const machine::Allocation* about) {
     trace::Finding finding{kind,
                            trace::Severity::Error,
@@ -18,11 +18,9 @@ void fail(cudaError_t code, trace::FindingKind kind, std::string message, std::s
 }
 
 void add_history(trace::Finding& finding, const machine::Allocation& allocation) {
-    const auto add = [&](const trace::Location& location, const char* note) {
-        if (location.line != 0) finding.locations.push_back({location.file, location.line, note});
-    };
-    add(allocation.freed_at, "freed here");
-    add(allocation.info.location, "allocated here");
+    if (allocation.freed_at.line != 0)
+        finding.locations.push_back(noted(allocation.freed_at, phrase("line.freed")));
+    add_allocation_line(finding, allocation.info);
 }
 
 }  // namespace warpschool::runtime

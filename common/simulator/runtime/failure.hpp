@@ -9,10 +9,13 @@
 #include <string>
 
 #include "simulator/machine/memory/memory.hpp"
+#include "simulator/trace/allocation_names.hpp"
 #include "simulator/trace/control.hpp"
 #include "simulator/trace/finding.hpp"
 
 namespace warpschool::runtime {
+
+using trace::phrase;
 
 /// A status other than success. The driver's codes have the same numbers as the runtime's.
 struct Failure {
@@ -33,10 +36,8 @@ struct Ending {
 };
 
 /// Something that the simulator lacks. It ends the process.
-class Refusal : public std::runtime_error {
-public:
-    /// @param feature As it reads after "the simulator does not support".
-    using std::runtime_error::runtime_error;
+struct Refusal {
+    trace::Phrase feature;
 };
 
 /// Fails the call in progress.
@@ -44,8 +45,8 @@ public:
 
 /// Fails the call in progress, with a finding at its line.
 /// @param about An allocation whose own lines help to explain it.
-[[noreturn]] void fail(cudaError_t code, trace::FindingKind kind, std::string message,
-                       std::string advice, const machine::Allocation* about = nullptr);
+[[noreturn]] void fail(cudaError_t code, trace::FindingKind kind, trace::Phrase message,
+                       trace::Phrase advice, const machine::Allocation* about = nullptr);
 
 /// Fails the call in progress unless the condition holds.
 inline void require(bool condition, cudaError_t code = cudaErrorInvalidValue) {

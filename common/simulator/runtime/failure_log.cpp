@@ -1,7 +1,5 @@
 #include "simulator/runtime/failure_log.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
 #include "simulator/runtime/error_names.hpp"
@@ -13,10 +11,10 @@ trace::Finding ignored_failure(cudaError_t code, Call& call) {
     const char* text = error_text(code);
     return {trace::FindingKind::Api,
             trace::Severity::Error,
-            fmt::format("{} failed ({})", call.name(), text == nullptr ? "unknown error" : text),
+            text == nullptr ? phrase("status.failed-unknown", call.name())
+                            : phrase("status.failed", call.name(), text),
             {call.location()},
-            "A CUDA call that fails prints nothing and does nothing, and the program carries on "
-            "with whatever was in memory. Test the status of every call."};
+            phrase("status.failed.advice")};
 }
 
 bool is_launch_or_copy(const Call& call) {
@@ -39,7 +37,8 @@ void FailureLog::add(Failure failure, Call& call, bool is_handled) {
     std::string identity = trace::identity_of(finding);
     const char* name =
         failure.library_status ? failure.library_status : error_name(failure.code, call.api());
-    finding.locations.front().note = fmt::format("the status is {}", name ? name : "unknown");
+    finding.locations.front().note =
+        name != nullptr ? phrase("status.is", name) : phrase("status.is-unknown");
     insert({std::move(finding), std::move(identity), this_thread().id, call.result_slot, is_mistake,
             is_handled, failure.code == cudaErrorNotReady, loses_work});
 }
@@ -94,7 +93,7 @@ void FailureLog::report_ignored() {
         }
     }
     for (trace::Finding& finding : ignored) {
-        finding.message = trace::phrase("status.unchecked", finding.message);
+        finding.message = phrase("status.unchecked", finding.message);
         recorder_.report(finding);
     }
 }

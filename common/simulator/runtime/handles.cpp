@@ -1,7 +1,5 @@
 #include "simulator/runtime/handles.hpp"
 
-#include <fmt/core.h>
-
 #include "simulator/runtime/call.hpp"
 
 namespace warpschool::runtime {
@@ -12,12 +10,10 @@ std::uintptr_t fresh_handle() {
     return last += 16;
 }
 
-void fail_on_handle(std::string_view noun, cudaError_t code) {
-    fail(code, trace::FindingKind::Api,
-         fmt::format("the {} given to {} was never created, or has been destroyed", noun,
-                     this_call().name()),
-         fmt::format("Create the {} before its first use, and destroy it once, after its last.",
-                     noun));
+void fail_on_handle(std::string_view kind, cudaError_t code) {
+    const trace::Phrase noun = phrase("handle.noun", kind);
+    fail(code, trace::FindingKind::Api, phrase("handle.stale", noun, this_call().name()),
+         phrase("handle.stale.advice", noun));
 }
 
 }  // namespace warpschool::runtime

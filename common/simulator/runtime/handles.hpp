@@ -15,15 +15,15 @@ namespace warpschool::runtime {
 std::uintptr_t fresh_handle();
 
 /// Fails the call in progress, for a handle that names nothing.
-/// @param noun Such as "stream".
-[[noreturn]] void fail_on_handle(std::string_view noun, cudaError_t code);
+/// @param kind A key of the sentence `handle.noun`, such as "stream".
+[[noreturn]] void fail_on_handle(std::string_view kind, cudaError_t code);
 
 /// Owns objects under handles that are never reused, so that a stale one is always caught.
 template <class Handle, class Object>
 class Handles {
 public:
-    explicit Handles(std::string_view noun, cudaError_t code = cudaErrorInvalidResourceHandle)
-        : noun_(noun), code_(code) {}
+    explicit Handles(std::string_view kind, cudaError_t code = cudaErrorInvalidResourceHandle)
+        : kind_(kind), code_(code) {}
 
     Handle add(Object object) {
         const auto handle = reinterpret_cast<Handle>(fresh_handle());
@@ -34,7 +34,7 @@ public:
     /// Fails the call unless the handle names an object.
     const std::shared_ptr<Object>& share(Handle handle) const {
         const auto entry = objects_.find(handle);
-        if (entry == objects_.end()) fail_on_handle(noun_, code_);
+        if (entry == objects_.end()) fail_on_handle(kind_, code_);
         return entry->second;
     }
 
@@ -43,7 +43,7 @@ public:
 
     /// @copydoc share()
     void remove(Handle handle) {
-        if (objects_.erase(handle) == 0) fail_on_handle(noun_, code_);
+        if (objects_.erase(handle) == 0) fail_on_handle(kind_, code_);
     }
 
     template <class Predicate>
@@ -52,7 +52,7 @@ public:
     }
 
 private:
-    std::string_view noun_;
+    std::string_view kind_;
     cudaError_t code_;
     std::map<Handle, std::shared_ptr<Object>> objects_;
 };

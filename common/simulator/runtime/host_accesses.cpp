@@ -1,6 +1,5 @@
 #include "simulator/runtime/host_accesses.hpp"
 
-#include <fmt/core.h>
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/failure.hpp"
 #include "simulator/runtime/shared_pages.hpp"
@@ -8,40 +7,37 @@
 namespace warpschool::runtime {
 namespace {
 
-trace::Finding device_memory_on_host(const std::string& who, const machine::Allocation* near) {
-    trace::Finding finding{
-        trace::FindingKind::BadPointer,
-        trace::Severity::Error,
-        fmt::format("{} device memory{}", who,
-                    near == nullptr ? "" : ": " + machine::describe(*near)),
-        {this_call().location()},
-        "A pointer from cudaMalloc is an address on the GPU, and only kernels and CUDA calls may "
-        "follow it. Copy the data with cudaMemcpy, or allocate it with cudaMallocManaged."};
+trace::Finding device_memory_on_host(const trace::Phrase& who, bool writes,
+                                     const machine::Allocation* near) {
+    trace::Finding finding{trace::FindingKind::BadPointer,
+                           trace::Severity::Error,
+                           near == nullptr ? phrase("host.device-memory", who, writes)
+                                           : phrase("host.device-allocation", who, writes,
+                                                    allocation_name(near->info)),
+                           {this_call().location()},
+                           phrase("host.device-memory.advice")};
     if (near != nullptr) add_history(finding, *near);
     return finding;
 }
 
-trace::Finding freed_memory_on_host(const std::string& who, const machine::Allocation& freed) {
-    trace::Finding finding{
-        trace::FindingKind::UseAfterFree,
-        trace::Severity::Error,
-        fmt::format("{} {}, after that memory was freed", who, machine::describe(freed)),
-        {this_call().location()},
-        "Freeing managed or pinned memory takes it from the host too. Free it after its last use."};
+trace::Finding freed_memory_on_host(const trace::Phrase& who, bool writes,
+                                    const machine::Allocation& freed) {
+    trace::Finding finding{trace::FindingKind::UseAfterFree,
+                           trace::Severity::Error,
+                           phrase("host.freed", who, writes, allocation_name(freed.info)),
+                           {this_call().location()},
+                           phrase("host.freed.advice")};
     add_history(finding, freed);
     return finding;
 }
 
-trace::Finding wild_pointer_on_host(const std::string& who, std::uint64_t address) {
+trace::Finding wild_pointer_on_host(const trace::Phrase& who, bool writes, std::uint64_t address) {
     const bool is_null = address < page_bytes();
     return {trace::FindingKind::BadPointer,
             trace::Severity::Error,
-            is_null ? who + " memory through a null or wild pointer"
-                    : fmt::format("{} address {:#x}, which is not its memory", who, address),
+            is_null ? phrase("host.null", who, writes) : phrase("host.wild", who, writes, address),
             {this_call().location()},
-            is_null ? "Check that the pointer was set, and that its allocation succeeded."
-                    : "Check the index against the size of the host's array, and that the array "
-                      "still exists. A huge local array or endless recursion overflows the stack."};
+            is_null ? phrase("pointer.unset-advice") : phrase("host.wild.advice")};
 }
 
 }  // namespace
@@ -69,15 +65,14 @@ link::PageTouched::Outcome HostAccesses::check(std::uint64_t address, std::uint6
 }
 
 void HostAccesses::report_bad(std::string_view call, std::uint64_t address, bool writes) {
-    const std::string who =
-        fmt::format("{} {}", call.empty() ? "the host" : call, writes ? "writes" : "reads");
+    const trace::Phrase who = call.empty() ? phrase("host") : phrase("host.call", call);
     const machine::Allocation* allocation = memory_.find(address);
     if (memory_.is_device_address(address)) {
-        recorder_.report(device_memory_on_host(who, memory_.find_near(address)));
+        recorder_.report(device_memory_on_host(who, writes, memory_.find_near(address)));
     } else if (allocation != nullptr && allocation->freed) {
-        recorder_.report(freed_memory_on_host(who, *allocation));
+        recorder_.report(freed_memory_on_host(who, writes, *allocation));
     } else {
-        recorder_.report(wild_pointer_on_host(who, address));
+        recorder_.report(wild_pointer_on_host(who, writes, address));
     }
 }
 

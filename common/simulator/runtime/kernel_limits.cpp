@@ -1,7 +1,5 @@
 #include "simulator/runtime/kernel_limits.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "simulator/machine/launch_config.hpp"
@@ -18,8 +16,8 @@ constexpr std::uint32_t kMostLocalBytes = 512 * 1024;
 
 machine::Dim3 sizes_of(dim3 shape) { return {shape.x, shape.y, shape.z}; }
 
-std::string shape_text(const machine::Dim3& sizes) {
-    return fmt::format("({}, {}, {})", sizes[0], sizes[1], sizes[2]);
+trace::Phrase shape_name(const machine::Dim3& sizes) {
+    return phrase("index.3d", sizes[0], sizes[1], sizes[2]);
 }
 
 /// Before CUDA 13 the runtime had a status of its own for a bad grid or block.
@@ -40,29 +38,24 @@ void KernelLimits::check_shape(const LaunchRequest& request) const {
     const machine::Dim3 grid = sizes_of(request.grid);
     const machine::Dim3 block = sizes_of(request.block);
     if (std::count(grid.begin(), grid.end(), 0) + std::count(block.begin(), block.end(), 0) != 0) {
-        refuse(bad_shape_code(),
-               fmt::format("a grid of {} with blocks of {} has no threads", shape_text(grid),
-                           shape_text(block)),
-               "Every size must be at least 1. Round the number of blocks up, as in "
-               "(n + block - 1) / block, and skip the launch when there is nothing to do.");
+        refuse(bad_shape_code(), phrase("launch.no-threads", shape_name(grid), shape_name(block)),
+               phrase("launch.no-threads.advice"));
     }
     if (std::max(volume_of(block), std::uint64_t{block[0]}) >
         static_cast<std::uint64_t>(card_.threads_per_block)) {
         refuse(bad_shape_code(),
-               fmt::format("a block of {} has {} threads, and the most is {}", shape_text(block),
-                           volume_of(block), card_.threads_per_block),
-               "Use more blocks of fewer threads, such as 256. The grid comes first between <<< "
-               "and >>>, and the block second.");
+               phrase("launch.large-block", shape_name(block), volume_of(block),
+                      card_.threads_per_block),
+               phrase("launch.large-block.advice"));
     }
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const bool is_block = block[axis] > static_cast<unsigned>(card_.max_block[axis]);
         if (!is_block && grid[axis] <= static_cast<unsigned>(card_.max_grid[axis])) continue;
         refuse(bad_shape_code(),
-               fmt::format("its {} is {} along {}, and the most is {}", is_block ? "block" : "grid",
-                           is_block ? block[axis] : grid[axis], "xyz"[axis],
-                           is_block ? card_.max_block[axis] : card_.max_grid[axis]),
-               "Put the long side along x, or let each thread loop over several elements. A "
-               "negative size turns into a huge one.");
+               phrase("launch.too-long", is_block, is_block ? block[axis] : grid[axis],
+                      std::string_view("xyz").substr(axis, 1),
+                      is_block ? card_.max_block[axis] : card_.max_grid[axis]),
+               phrase("launch.too-long.advice"));
     }
 }
 
@@ -71,15 +64,14 @@ void KernelLimits::check_bounds(const LaunchRequest& request) const {
     const machine::Dim3 block = sizes_of(request.block);
     if (entry.max_threads && volume_of(block) > volume_of(*entry.max_threads)) {
         refuse(cudaErrorInvalidValue,
-               fmt::format("its block has {} threads, and its __launch_bounds__ allow {}",
-                           volume_of(block), volume_of(*entry.max_threads)),
-               "Launch smaller blocks, or raise the bound.");
+               phrase("launch.bounds", volume_of(block), volume_of(*entry.max_threads)),
+               phrase("launch.bounds.advice"));
     }
     if (entry.required_threads && block != *entry.required_threads) {
-        refuse(cudaErrorInvalidValue,
-               fmt::format("its block is {}, and it was compiled for {}", shape_text(block),
-                           shape_text(*entry.required_threads)),
-               "Launch it with the block that it requires.");
+        refuse(
+            cudaErrorInvalidValue,
+            phrase("launch.required-block", shape_name(block), shape_name(*entry.required_threads)),
+            phrase("launch.required-block.advice"));
     }
 }
 
@@ -87,43 +79,33 @@ void KernelLimits::check_resources(const LaunchRequest& request) const {
     const auto threads = static_cast<int>(volume_of(sizes_of(request.block)));
     if (request.shared_bytes > static_cast<std::size_t>(max_dynamic_shared_bytes())) {
         refuse(cudaErrorInvalidValue,
-               fmt::format("it asks for {} bytes of dynamic shared memory, and may have {}",
-                           request.shared_bytes, max_dynamic_shared_bytes()),
-               fmt::format("A block gets {} bytes in all, or up to {} on this card after "
-                           "cudaFuncSetAttribute with cudaFuncAttributeMaxDynamicSharedMemorySize. "
-                           "The size is for one block, not for the grid.",
-                           card_.shared_bytes_per_block, card_.shared_bytes_per_block_optin));
+               phrase("launch.shared-memory", request.shared_bytes, max_dynamic_shared_bytes()),
+               phrase("launch.shared-memory.advice", card_.shared_bytes_per_block,
+                      card_.shared_bytes_per_block_optin));
     }
     if (threads > max_threads()) {
         refuse(cudaErrorLaunchOutOfResources,
-               fmt::format("at {} registers a thread, a block can have {} threads, not {}",
-                           kernel_.resources.registers, max_threads(), threads),
-               "Launch smaller blocks, or give the kernel __launch_bounds__ so that the compiler "
-               "uses fewer registers.");
+               phrase("launch.registers", kernel_.resources.registers, max_threads(), threads),
+               phrase("launch.registers.advice"));
     }
     if (kernel_.resources.stack_bytes > kMostLocalBytes) {
         refuse(cudaErrorInvalidValue,
-               fmt::format("each thread needs {} bytes of local memory, and the most is {}",
-                           kernel_.resources.stack_bytes, kMostLocalBytes),
-               "Every thread has its own copy of an array that a kernel declares. Get a large one "
-               "from cudaMalloc.");
+               phrase("launch.local-memory", kernel_.resources.stack_bytes, kMostLocalBytes),
+               phrase("launch.local-memory.advice"));
     }
     if (!request.cooperative) return;
     const std::uint64_t blocks = volume_of(sizes_of(request.grid));
     const int resident = occupancy(threads, request.shared_bytes).blocks * card_.multiprocessors;
     if (blocks > static_cast<std::uint64_t>(resident)) {
-        refuse(cudaErrorCooperativeLaunchTooLarge,
-               fmt::format("its {} blocks must all run at once, and the card holds {}", blocks,
-                           resident),
-               "Size a cooperative grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor, times "
-               "the number of multiprocessors.");
+        refuse(cudaErrorCooperativeLaunchTooLarge, phrase("launch.cooperative", blocks, resident),
+               phrase("launch.cooperative.advice"));
     }
 }
 
-void KernelLimits::refuse(cudaError_t code, const std::string& why, std::string advice) const {
-    fail(code, trace::FindingKind::Launch,
-         fmt::format("kernel `{}` did not run: {}", function_.name, why),
-         std::move(advice) + " A launch fails in silence: follow it with cudaGetLastError.");
+void KernelLimits::refuse(cudaError_t code, const trace::Phrase& why,
+                          const trace::Phrase& advice) const {
+    fail(code, trace::FindingKind::Launch, phrase("launch.refused", function_.name, why),
+         phrase("launch.refused.advice", advice));
 }
 
 profiles::Occupancy KernelLimits::occupancy(int threads, std::size_t dynamic_shared_bytes) const {
@@ -166,7 +148,7 @@ void KernelLimits::set_attribute(CUfunction_attribute attribute, int value) cons
     } else {
         require(attribute > CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET &&
                 attribute < CU_FUNC_ATTRIBUTE_MAX);
-        throw Refusal("thread block clusters");
+        throw Refusal{phrase("feature.clusters")};
     }
 }
 

@@ -43,7 +43,8 @@ private:
     void check_shape(const LaunchRequest& request) const;
     void check_bounds(const LaunchRequest& request) const;
     void check_resources(const LaunchRequest& request) const;
-    [[noreturn]] void refuse(cudaError_t code, const std::string& why, std::string advice) const;
+    [[noreturn]] void refuse(cudaError_t code, const trace::Phrase& why,
+                             const trace::Phrase& advice) const;
 
     const profiles::Profile& card_;
     const Function& function_;

@@ -1,7 +1,5 @@
 #include "simulator/runtime/launcher.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -42,9 +40,9 @@ std::vector<std::byte> pack_arguments(const Function& function, const LoadedKern
         read_host(request.arguments, arguments.data(), arguments.size() * sizeof(void*));
     if (const auto missing = std::ranges::find(arguments, nullptr); missing != arguments.end()) {
         fail(cudaErrorInvalidValue, trace::FindingKind::Launch,
-             fmt::format("kernel `{}` did not run: argument {} of {} is missing", function.name,
-                         missing - arguments.begin() + 1, parameters.size()),
-             "Pass an array that holds the address of each argument.");
+             phrase("launch.missing-argument", function.name, missing - arguments.begin() + 1,
+                    parameters.size()),
+             phrase("launch.missing-argument.advice"));
     }
     for (std::size_t i = 0; i < parameters.size(); ++i) {
         read_host_later(arguments[i], packed.data() + parameters[i].offset, parameters[i].bytes);
@@ -223,13 +221,11 @@ void Launcher::flush_output() {
 
 std::optional<trace::Finding> Launcher::lost_output() const {
     if (output_.empty()) return std::nullopt;
-    return trace::Finding{
-        trace::FindingKind::StreamOrder,
-        trace::Severity::Warning,
-        "what this kernel printed is lost, as the program ends without waiting for it",
-        {first_printer_},
-        "A kernel's printf goes to a buffer on the GPU, which the host prints when it next "
-        "synchronises. Call cudaDeviceSynchronize after the launch."};
+    return trace::Finding{trace::FindingKind::StreamOrder,
+                          trace::Severity::Warning,
+                          phrase("launch.lost-output"),
+                          {first_printer_},
+                          phrase("launch.lost-output.advice")};
 }
 
 }  // namespace warpschool::runtime

@@ -54,15 +54,18 @@ struct Operand {
 /// The device's memory, for as long as a routine runs. A fault ends the routine, with a finding.
 class RoutineMemory {
 public:
+    /// The function that the program called.
+    virtual std::string_view call_name() const = 0;
+
     /// Checks an operand and notes its use. @return where the host can reach its elements.
     virtual void* reach(const Operand& operand) = 0;
 
     /// Makes it a fault if what the routine writes overlaps what it only reads.
     virtual void forbid_overlap() = 0;
 
-    /// Ends the routine over something that is wrong with its data. @param what Follows its name.
-    [[noreturn]] virtual void fault(trace::FindingKind kind, const std::string& what,
-                                    const std::string& advice) = 0;
+    /// Ends the routine over something that is wrong with its data.
+    [[noreturn]] virtual void fault(trace::FindingKind kind, const trace::Phrase& message,
+                                    const trace::Phrase& advice) = 0;
 
 protected:
     ~RoutineMemory() = default;
@@ -82,19 +85,24 @@ public:
     virtual int call(const char* name, std::string_view arguments) const = 0;
 
     /// Ends the program, which has called a function that we lack.
-    virtual void refuse_export(const char* name) const = 0;
+    /// @param is_legacy It is of the old cublas.h, and we have its namesake of cublas_v2.h.
+    virtual void refuse_export(const char* name, bool is_legacy) const = 0;
 
-    /// Ends the process. @param feature As it reads after "the simulator does not support".
-    [[noreturn]] virtual void refuse(const std::string& feature) const = 0;
+    /// Ends the process, over something that the simulator lacks.
+    [[noreturn]] virtual void refuse(const trace::Phrase& feature) const = 0;
 
-    /// Fails the call, with a finding at the caller's line. @param what Follows the call's name.
+    /// Fails the call, with a finding at the caller's line.
     /// @param status May be 0, for a mistake that the real library does not notice.
-    [[noreturn]] virtual void fail(int status, trace::FindingKind kind, const std::string& what,
-                                   const std::string& advice) const = 0;
+    [[noreturn]] virtual void fail(int status, trace::FindingKind kind,
+                                   const trace::Phrase& message,
+                                   const trace::Phrase& advice) const = 0;
 
-    /// Reports a mistake that the real library lets pass. @param what Follows the call's name.
-    virtual void report(trace::FindingKind kind, const std::string& what,
-                        const std::string& advice) const = 0;
+    /// Reports a mistake that the real library lets pass.
+    virtual void report(trace::FindingKind kind, const trace::Phrase& message,
+                        const trace::Phrase& advice) const = 0;
+
+    /// The function that the program called.
+    virtual std::string_view call_name() const = 0;
 
     virtual void submit(cudaStream_t stream, Routine routine, bool host_waits) const = 0;
 

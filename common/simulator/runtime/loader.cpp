@@ -1,8 +1,6 @@
 #include "simulator/runtime/loader.hpp"
 
 #include <cuda.h>
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "simulator/runtime/call.hpp"
@@ -71,7 +69,7 @@ LoadedModule& Loader::load(Module& module, std::uint32_t device) {
     if (!module.loaded.contains(device)) {
         require(!module.is_removed, cudaErrorInvalidResourceHandle);
         if (module.context != nullptr)
-            require_same_device("module", module.context->device, "the call", device);
+            require_same_device("module", module.context->device, device);
         install(module, read_fatbin(module.fatbin, settings_.profile, settings_.known_code),
                 device);
     }
@@ -95,9 +93,8 @@ Function& Loader::function(const void* address) {
         const bool is_no_function =
             this_call().api() == Api::Runtime && (address == nullptr || CUDA_VERSION < 13000);
         fail(is_no_function ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle,
-             trace::FindingKind::Launch,
-             fmt::format("what {} was given is not a kernel", this_call().name()),
-             "Pass a __global__ function, or a handle from a module that is still loaded.");
+             trace::FindingKind::Launch, phrase("launch.no-kernel", this_call().name()),
+             phrase("launch.no-kernel.advice"));
     }
     kernel(*function);
     return *function;
@@ -128,9 +125,7 @@ machine::Allocation& Loader::variable(const void* symbol) {
         return *managed;
     }
     fail(cudaErrorInvalidSymbol, trace::FindingKind::Api,
-         fmt::format("the symbol given to {} is not a device variable", this_call().name()),
-         "Pass the __device__ or __constant__ variable itself: not its address with &, not its "
-         "name as a string, and not a pointer from cudaMalloc.");
+         phrase("symbol.unknown", this_call().name()), phrase("symbol.unknown.advice"));
 }
 
 }  // namespace warpschool::runtime

@@ -21,15 +21,8 @@ Effects on_whole(OperationKind kind, machine::Allocation& allocation, order::Eff
 void require_live(const Side& side, const Work& work) {
     if (side.allocation == nullptr || !side.allocation->freed) return;
     fail(cudaErrorInvalidValue, trace::FindingKind::UseAfterFree,
-         fmt::format("the graph's {} uses {}, after that memory was freed", work.call,
-                     machine::describe(*side.allocation)),
-         "A graph keeps the pointers that it was captured with. Free them after its last launch.",
-         side.allocation);
-}
-
-std::string place_name(std::uint32_t stream, bool is_in_graph) {
-    if (is_in_graph) return "a branch of a graph";
-    return stream == 0 ? "the default stream" : fmt::format("stream {}", stream);
+         phrase("graph.freed", work.call, allocation_name(side.allocation->info)),
+         phrase("graph.freed.advice"), side.allocation);
 }
 
 /// The sticky error of a kernel's fault.
@@ -140,10 +133,9 @@ void Performer::check_order(const Task& task, Effects& effects) {
     if (effects.uses.empty()) return;
     const Work& work = task.work;
     const auto* launch = std::get_if<KernelLaunch>(&work.action);
-    const auto actor = std::make_shared<const order::Actor>(order::Actor{
-        launch ? fmt::format("kernel `{}`", launch->function->name) : std::string(work.call),
-        place_name(task.point.stream, task.is_in_graph), work.location, task.thread, task.trait,
-        task.clock});
+    const auto actor = std::make_shared<const order::Actor>(
+        order::Actor{launch ? launch->function->name : std::string(work.call), task.is_in_graph,
+                     work.location, task.thread, task.trait, task.clock});
     for (Effects::Use& use : effects.uses) {
         use.access.point = task.point;
         use.access.actor = actor;

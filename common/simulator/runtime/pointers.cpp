@@ -1,7 +1,5 @@
 #include "simulator/runtime/pointers.hpp"
 
-#include <fmt/core.h>
-
 namespace warpschool::runtime {
 
 cudaPointerAttributes attributes_of(const Allocator& allocator, const void* pointer) {
@@ -41,9 +39,8 @@ Holding& managed_range(Runtime& runtime, const void* pointer, std::uint64_t byte
     const Side range = runtime.transfers.resolve(side_at(pointer), {bytes}, "names");
     if (range.allocation == nullptr || range.allocation->info.kind != trace::MemoryKind::Managed) {
         fail(cudaErrorInvalidValue, trace::FindingKind::Api,
-             fmt::format("{} is given memory that is not managed", this_call().name()),
-             "Only memory from cudaMallocManaged, and __managed__ variables, can migrate.",
-             range.allocation);
+             phrase("managed.not-managed", this_call().name()),
+             phrase("managed.not-managed.advice"), range.allocation);
     }
     return *runtime.allocator.holding(*range.allocation);
 }

@@ -1,7 +1,5 @@
 #include "simulator/runtime/queue.hpp"
 
-#include <fmt/core.h>
-
 namespace warpschool::runtime {
 namespace {
 
@@ -15,16 +13,16 @@ void require_timed(const Event& event) {
     Captures::require_uncaptured(event);
     if (event.has_timing && event.time) return;
     fail(cudaErrorInvalidResourceHandle, trace::FindingKind::Api,
-         fmt::format("{} is given an event that {}", this_call().name(),
-                     event.has_timing ? "was never recorded" : "was created without timing"),
-         "Create both events with cudaEventCreate, and record each with cudaEventRecord.");
+         event.has_timing ? phrase("event.never-recorded", this_call().name())
+                          : phrase("event.no-timing", this_call().name()),
+         phrase("event.advice"));
 }
 
 }  // namespace
 
 void Queue::record(Event& event, cudaStream_t handle) {
     Stream& stream = streams_[handle];
-    require_same_device("event", event.device, "the stream", stream.timeline.device);
+    require_same_device("event", event.device, stream.timeline.device);
     if (captures_.record(event, stream)) return;
     event.record = recorder_.next_operation();
     trace::Operation operation = operation_with(trace::OperationKind::RecordEvent, event);
@@ -87,7 +85,7 @@ void Queue::query(cudaEvent_t handle) {
 float Queue::elapsed(const Event& start, const Event& end) {
     require_timed(start);
     require_timed(end);
-    require_same_device("first event", start.device, "the second", end.device);
+    require_same_device("first-event", start.device, end.device);
     order::Clock both = start.clock;
     both.join(end.clock);
     // Even an idle stream takes a moment to reach an event, but no longer than any other wait.
@@ -100,9 +98,7 @@ float Queue::elapsed(const Event& start, const Event& end) {
             host_waits(both, operation_of(trace::OperationKind::Synchronise), end.device);
         }
         fail(cudaErrorNotReady, trace::FindingKind::StreamOrder,
-             fmt::format("{} is called before the GPU has reached the events", this_call().name()),
-             "cudaEventRecord only puts a marker into a stream. Call cudaEventSynchronize on the "
-             "later event before you ask for the time.");
+             phrase("event.not-reached", this_call().name()), phrase("event.not-reached.advice"));
     }
     trace::Operation operation = operation_with(trace::OperationKind::ElapsedTime, start);
     const float milliseconds =

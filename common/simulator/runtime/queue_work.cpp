@@ -42,7 +42,7 @@ void Queue::submit(cudaStream_t handle, Work work, Manner manner) {
     order::Timeline& timeline = stream->timeline;
     if (std::holds_alternative<KernelLaunch>(work.action) ||
         std::holds_alternative<LibraryRoutine>(work.action)) {
-        require_same_device("stream", timeline.device, "the work", current_device());
+        require_same_device("stream", timeline.device, current_device());
     }
     if (manner == Manner::Sync && captures_.of(*stream)) captures_.forbid_waiting(*stream);
     if (captures_.add(*stream, work)) return;
@@ -73,7 +73,7 @@ void Queue::launch(cudaGraphExec_t graph_handle, cudaStream_t handle, const void
     const std::shared_ptr<GraphExecutable> executable = streams_.executables.share(graph_handle);
     const std::shared_ptr<const Graph> graph = executable->graph;
     const std::shared_ptr<Stream> stream = streams_.share(handle);
-    if (captures_.of(*stream)) throw Refusal("launching a graph into a capture");
+    if (captures_.of(*stream)) throw Refusal{phrase("feature.graph-in-capture")};
 
     order::Clock start = schedule_.frontier(stream->timeline);
     start.join(executable->last_launch);

@@ -18,11 +18,6 @@
 namespace warpschool::runtime {
 namespace {
 
-constexpr const char* kExtentAdvice =
-    "Compare the sizes, strides and leading dimensions in the call with what was allocated. They "
-    "count elements, where cudaMalloc counts bytes. The dense libraries are column-major: a "
-    "leading dimension is the distance from one column to the next.";
-
 /// Calls `visit(offset, bytes)` for each stretch of an operand, from its address.
 template <class Visit>
 void for_each_stretch(const Operand& operand, Visit visit) {
@@ -48,13 +43,12 @@ long double extent_of(const Operand& operand) {
            operand.element_bytes;
 }
 
-std::string describe_shape(const Shape& shape) {
+trace::Phrase describe_shape(const Shape& shape) {
     if (shape.columns == 1 || shape.step == 1) {
-        return fmt::format("{} elements", shape.rows * shape.columns);
+        return phrase("operand.shape.elements", shape.rows * shape.columns);
     }
-    if (shape.rows == 1) return fmt::format("{} elements, {} apart", shape.columns, shape.step);
-    return fmt::format("{} runs of {} elements that start {} apart", shape.columns, shape.rows,
-                       shape.step);
+    if (shape.rows == 1) return phrase("operand.shape.strided", shape.columns, shape.step);
+    return phrase("operand.shape.runs", shape.columns, shape.rows, shape.step);
 }
 
 template <class Number, class Change>
@@ -95,6 +89,8 @@ public:
         return std::move(effects_);
     }
 
+    std::string_view call_name() const override { return work_.call; }
+
     void* reach(const Operand& operand) override {
         if (operand.shape.rows <= 0 || operand.shape.columns <= 0) return nullptr;
         machine::Allocation* allocation = locate(operand);
@@ -114,18 +110,16 @@ public:
         for (auto& [id, touched] : touched_) {
             if (const auto byte = touched.only_read.first_common(touched.written)) {
                 add_finding(trace::FindingKind::Race,
-                            fmt::format("writes its result over an input, at byte {} of {}", *byte,
-                                        machine::describe(*touched.allocation)),
-                            "The routine does not work in place: some of its threads would write "
-                            "what others have yet to read. Give the result an array of its own.",
-                            touched.allocation);
+                            phrase("operand.overlap", work_.call, *byte,
+                                   allocation_name(touched.allocation->info)),
+                            phrase("operand.overlap.advice"), touched.allocation);
             }
         }
     }
 
-    [[noreturn]] void fault(trace::FindingKind kind, const std::string& what,
-                            const std::string& advice) override {
-        end(kind, what, advice, nullptr);
+    [[noreturn]] void fault(trace::FindingKind kind, const trace::Phrase& message,
+                            const trace::Phrase& advice) override {
+        end(kind, message, advice, nullptr);
     }
 
 private:
@@ -149,23 +143,19 @@ private:
         return reinterpret_cast<std::uint64_t>(operand.address) - allocation.info.address;
     }
 
-    trace::Finding& add_finding(trace::FindingKind kind, const std::string& what,
-                                const std::string& advice, const machine::Allocation* about) {
-        trace::Finding finding{kind,
-                               trace::Severity::Error,
-                               fmt::format("{} {}", work_.call, what),
-                               {work_.location},
-                               advice};
+    trace::Finding& add_finding(trace::FindingKind kind, const trace::Phrase& message,
+                                const trace::Phrase& advice, const machine::Allocation* about) {
+        trace::Finding finding{kind, trace::Severity::Error, message, {work_.location}, advice};
         if (about != nullptr) add_history(finding, *about);
         return effects_.findings.emplace_back(std::move(finding));
     }
 
-    [[noreturn]] void end(trace::FindingKind kind, const std::string& what,
-                          const std::string& advice, const machine::Allocation* about) {
+    [[noreturn]] void end(trace::FindingKind kind, const trace::Phrase& message,
+                          const trace::Phrase& advice, const machine::Allocation* about) {
         if (kind == trace::FindingKind::BadPointer) effects_.stop = machine::Stop::IllegalAddress;
         if (kind == trace::FindingKind::Misaligned)
             effects_.stop = machine::Stop::MisalignedAddress;
-        add_finding(kind, what, advice, about);
+        add_finding(kind, message, advice, about);
         throw Ended{};
     }
 
@@ -180,55 +170,41 @@ private:
         }
         if (address == 0 || is_device) {
             end(trace::FindingKind::BadPointer,
-                fmt::format("is given a {} pointer for `{}`", is_device ? "wild" : "null",
-                            operand.name),
-                "Check that the pointer was set, and that its allocation succeeded.", nullptr);
+                phrase("operand.bad-pointer", work_.call, is_device, operand.name),
+                phrase("pointer.unset-advice"), nullptr);
         }
         if (operand.may_be_on_host) return nullptr;
-        end(trace::FindingKind::BadPointer,
-            fmt::format("is given host memory for `{}`, which the device cannot reach",
-                        operand.name),
-            "The library works on the GPU. Pass memory from cudaMalloc, and copy the data there or "
-            "back. Scalars belong on the device only in the device pointer mode.",
-            nullptr);
+        end(trace::FindingKind::BadPointer, phrase("operand.host-memory", work_.call, operand.name),
+            phrase("operand.host-memory.advice"), nullptr);
     }
 
     void check_inside(const Operand& operand, const machine::Allocation& allocation) {
         if (allocation.freed) {
             end(trace::FindingKind::UseAfterFree,
-                fmt::format("is given {} for `{}`, after that memory was freed",
-                            machine::describe(allocation), operand.name),
-                "Free memory only after its last use. A descriptor keeps only the pointer.",
-                &allocation);
+                phrase("operand.freed", work_.call, allocation_name(allocation.info), operand.name),
+                phrase("operand.freed.advice"), &allocation);
         }
         if (!is_host_visible(allocation) && (reachable_ >> allocation.info.device) % 2 == 0) {
             end(trace::FindingKind::BadPointer,
-                fmt::format("runs on device {}, but is given {} of device {} for `{}`", device_,
-                            machine::describe(allocation), allocation.info.device, operand.name),
-                "A routine runs on the current device. Call cudaSetDevice first, with a handle "
-                "that "
-                "was created on that device, or copy the data over with cudaMemcpyPeer.",
-                &allocation);
+                phrase("operand.other-device", work_.call, device_,
+                       allocation_name(allocation.info), allocation.info.device, operand.name),
+                phrase("operand.other-device.advice"), &allocation);
         }
         const std::uint64_t start = offset_of(operand, allocation);
         if (start >= allocation.info.bytes ||
             extent_of(operand) > static_cast<long double>(allocation.info.bytes - start)) {
             end(trace::FindingKind::OutOfBounds,
-                fmt::format(
-                    "needs {:.0f} bytes for `{}` ({}), which from byte {} on do not fit in {}",
-                    extent_of(operand), operand.name, describe_shape(operand.shape),
-                    static_cast<std::int64_t>(start), machine::describe(allocation)),
-                operand.use == Use::Scratches
-                    ? "Allocate what the routine's bufferSize function asks for. cuSOLVER's "
-                      "`lwork` counts elements, and other sizes of workspaces count bytes."
-                    : kExtentAdvice,
+                phrase("operand.overrun", work_.call, fmt::format("{:.0f}", extent_of(operand)),
+                       operand.name, describe_shape(operand.shape),
+                       static_cast<std::int64_t>(start), allocation_name(allocation.info)),
+                operand.use == Use::Scratches ? phrase("operand.overrun.workspace-advice")
+                                              : phrase("operand.overrun.advice"),
                 &allocation);
         }
         if (reinterpret_cast<std::uint64_t>(operand.address) % operand.element_bytes != 0) {
             end(trace::FindingKind::Misaligned,
-                fmt::format("is given an address for `{}` that is no multiple of {}", operand.name,
-                            operand.element_bytes),
-                "An element must start at a multiple of its size.", &allocation);
+                phrase("operand.misaligned", work_.call, operand.name, operand.element_bytes),
+                phrase("operand.misaligned.advice"), &allocation);
         }
     }
 
@@ -254,14 +230,12 @@ private:
         const auto unwritten = storage.find_unwritten(start + offset, bytes, false);
         if (!unwritten) return;
         if (!std::exchange(has_read_unwritten_, true)) {
-            trace::Finding& finding = add_finding(
-                trace::FindingKind::Uninitialised,
-                fmt::format("reads element {} of `{}`, in {}, where no value was ever written",
-                            (*unwritten - start) / operand.element_bytes, operand.name,
-                            machine::describe(allocation)),
-                "Fill every element that the sizes and leading dimensions cover. A routine reads "
-                "its output too, unless `beta` is 0.",
-                &allocation);
+            trace::Finding& finding =
+                add_finding(trace::FindingKind::Uninitialised,
+                            phrase("operand.unwritten", work_.call,
+                                   (*unwritten - start) / operand.element_bytes, operand.name,
+                                   allocation_name(allocation.info)),
+                            phrase("operand.unwritten.advice"), &allocation);
             if (const machine::Taint taint = storage.taint_at(*unwritten); taint.origin != 0) {
                 const machine::Origin& origin = memory_.origins().at(taint.origin);
                 finding.locations.push_back({origin.location.file, origin.location.line,

@@ -134,7 +134,7 @@ void Runtime::launch(const LaunchRequest& request, cudaStream_t stream,
 }
 
 void Runtime::wait_for_event(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
-    if (flags == cudaEventWaitExternal) throw Refusal("external events in a graph");
+    if (flags == cudaEventWaitExternal) throw Refusal{phrase("feature.external-events")};
     require(flags == 0);
     queue.wait(stream, streams.events[event]);
 }
@@ -187,13 +187,12 @@ void Runtime::wind_down(int status) {
     caller().flush();
 }
 
-void Runtime::refuse(const std::string& message) {
+void Runtime::refuse(const trace::Phrase& message) {
     recorder.report({trace::FindingKind::Unsupported,
                      trace::Severity::Error,
                      message,
                      {this_call().location()},
-                     "This is a gap in the simulator, not a fault in your program. The manual's "
-                     "page on supported features lists what it has."});
+                     phrase("gap.advice")});
     throw Ending{trace::kExitOurFault};
 }
 

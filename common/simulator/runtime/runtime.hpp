@@ -50,7 +50,7 @@ struct Runtime {
     Backlog backlog{performer, devices, recorder, lock};
     Queue queue{streams, captures, devices, performer, backlog, checker, recorder};
     Handles<cudaArray_const_t, Array> arrays{"array"};
-    Handles<cudaMemPool_t, Pool> pools{"memory pool", cudaErrorInvalidValue};
+    Handles<cudaMemPool_t, Pool> pools{"pool", cudaErrorInvalidValue};
     bool was_reset = false;
     bool are_names_fixed = false;  ///< See warpschool_sim_fix_names().
 
@@ -100,7 +100,7 @@ struct Runtime {
     void wind_down(int status);
 
     /// Reports something that the simulator lacks, at the caller's line, and ends the run.
-    [[noreturn]] void refuse(const std::string& message);
+    [[noreturn]] void refuse(const trace::Phrase& message);
 
     /// Reports what can be known only when the program ends.
     void conclude(int status);

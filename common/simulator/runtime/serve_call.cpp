@@ -1,7 +1,5 @@
 #include "simulator/runtime/serve_call.hpp"
 
-#include <fmt/core.h>
-
 #include <mutex>
 
 #include "simulator/link/notices.hpp"
@@ -15,16 +13,15 @@ void prepare(Runtime& runtime, Call& call, Door door) {
     const bool needs_context = door == Door::RuntimeCall || door == Door::DriverCall;
     if (this_thread().callback != nullptr && needs_context) {
         fail(cudaErrorNotPermitted, trace::FindingKind::Api,
-             fmt::format("{} is called from a stream's host function", call.name()),
-             "A host function must make no CUDA call. Let it signal another thread to do so.");
+             phrase("call.from-host-function", call.name()),
+             phrase("call.from-host-function.advice"));
     }
     if (call.api() == Api::Runtime) {
         runtime.contexts.is_driver_started = true;
         if (needs_context) runtime.contexts.enter_runtime();
     } else if (!runtime.contexts.is_driver_started) {
         fail(cudaErrorInitializationError, trace::FindingKind::Api,
-             fmt::format("{} is called before cuInit", call.name()),
-             "The driver API does not start by itself. Call cuInit(0) first.");
+             phrase("call.before-init", call.name()), phrase("call.before-init.advice"));
     } else if (needs_context) {
         Contexts::current();
     }
@@ -65,12 +62,11 @@ void run_body(Runtime& runtime, Call& call, const CallForm& form, const link::Re
     } catch (Failure& failure) {
         note_failure(runtime, call, form.statuses, std::move(failure));
     } catch (const Refusal& refusal) {
-        runtime.refuse(fmt::format("the simulator does not support {}", refusal.what()));
+        runtime.refuse(phrase("unsupported", refusal.feature));
     } catch (const std::bad_alloc&) {
-        runtime.refuse(
-            fmt::format("the simulator ran out of the host's memory in {}", call.name()));
+        runtime.refuse(phrase("gap.host-memory", call.name()));
     } catch (const std::exception& error) {
-        runtime.refuse(fmt::format("the simulator failed in {}: {}", call.name(), error.what()));
+        runtime.refuse(phrase("gap.failure", call.name(), error.what()));
     }
 }
 

@@ -62,14 +62,12 @@ public:
     [[noreturn]] void give_up() const { leave(arena_, Farewell::Exit, last_status_); }
 
     [[noreturn]] void end_over_nonsense() {
-        end_with(
-            {trace::FindingKind::Api,
-             trace::Severity::Error,
-             "the program damaged its link to the device",
-             {},
-             "CUDA talks to the device through memory and a descriptor of its own. Look for a "
-             "write through a wild pointer, or to a descriptor that the program did not open."},
-            trace::kExitFailed, true);
+        end_with({trace::FindingKind::Api,
+                  trace::Severity::Error,
+                  phrase("call.damaged-link"),
+                  {},
+                  phrase("call.damaged-link.advice")},
+                 trace::kExitFailed, true);
     }
 
 private:
@@ -134,9 +132,9 @@ void on_signal(int number, siginfo_t* info, void* /*context*/) {
     if (info->si_code <= 0 && info->si_pid != getpid()) _exit(1);
     server.end_with({trace::FindingKind::Unsupported,
                      trace::Severity::Error,
-                     "the simulator crashed",
+                     phrase("gap.crash"),
                      {},
-                     "That is our fault, not yours."},
+                     phrase("gap.crash.advice")},
                     trace::kExitOurFault, false);
 }
 

@@ -80,8 +80,7 @@ public:
 
     Handles<cudaEvent_t, Event> events{"event"};
     Handles<cudaGraph_t, Graph> graphs{"graph", cudaErrorInvalidValue};
-    Handles<cudaGraphExec_t, GraphExecutable> executables{"executable graph",
-                                                          cudaErrorInvalidValue};
+    Handles<cudaGraphExec_t, GraphExecutable> executables{"executable", cudaErrorInvalidValue};
 
 private:
     using ByDevice = std::map<std::uint32_t, std::shared_ptr<Stream>>;

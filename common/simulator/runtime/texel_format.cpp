@@ -1,15 +1,12 @@
 #include "simulator/runtime/texel_format.hpp"
 
-#include <fmt/core.h>
-
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/failure.hpp"
 
 namespace warpschool::runtime {
 
 unsigned count_channels(const cudaChannelFormatDesc& format) {
-    if (format.f > cudaChannelFormatKindNone)
-        throw Refusal("video, compressed and packed texel formats");
+    if (format.f > cudaChannelFormatKindNone) throw Refusal{phrase("feature.texel-formats")};
     const int bits = format.x;
     const bool has_width =
         bits == 16 || bits == 32 || (bits == 8 && format.f != cudaChannelFormatKindFloat);
@@ -18,10 +15,8 @@ unsigned count_channels(const cudaChannelFormatDesc& format) {
     const bool has_four = format.y == bits && format.z == bits && format.w == bits;
     if (format.f == cudaChannelFormatKindNone || !has_width || !(has_one_or_two || has_four)) {
         fail(cudaErrorInvalidChannelDescriptor, trace::FindingKind::Api,
-             fmt::format("{} got channels of {}, {}, {} and {} bits, which no texture can have",
-                         this_call().name(), format.x, format.y, format.z, format.w),
-             "A texel has 1, 2 or 4 equal channels of 8, 16 or 32 bits. Pad a float3 to a float4, "
-             "and keep a double as an int2.");
+             phrase("texture.channels", this_call().name(), format.x, format.y, format.z, format.w),
+             phrase("texture.channels.advice"));
     }
     return (format.x + format.y + format.z + format.w) / bits;
 }

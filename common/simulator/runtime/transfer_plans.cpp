@@ -1,6 +1,4 @@
 // The half of Transfers that checks a call's arguments.
-#include <fmt/core.h>
-
 #include <limits>
 
 #include "simulator/runtime/allocator.hpp"
@@ -13,14 +11,6 @@ namespace {
 constexpr std::uint64_t kTooMany = std::numeric_limits<std::uint64_t>::max();
 
 constexpr std::uint64_t kLargestHostArray = std::uint64_t{1} << 47U;
-
-constexpr const char* kSizeAdvice =
-    "Sizes are in bytes: the count of elements times sizeof the element. Compare this one with the "
-    "size that was allocated, less any offset that was added to the pointer.";
-
-constexpr const char* kDirectionAdvice =
-    "The destination comes first and the source second, as in memcpy, and the direction must agree "
-    "with both. cudaMemcpyDefault works it out from the pointers.";
 
 /// The bytes from the first of a box to its last.
 std::uint64_t span_of(const Side& side, Extent extent) {
@@ -56,35 +46,32 @@ bool says_to_device(cudaMemcpyKind direction) {
     return direction == cudaMemcpyHostToDevice || direction == cudaMemcpyDeviceToDevice;
 }
 
-std::string contradiction(const Copy& copy, cudaMemcpyKind direction) {
-    const auto place = [](bool on_device) { return on_device ? "device" : "host"; };
-    return fmt::format(
-        "{} is told to copy from {} to {}, but its source is {} memory and its destination {} "
-        "memory",
-        this_call().name(), place(says_from_device(direction)), place(says_to_device(direction)),
-        place(!is_on_host(copy.from)), place(!is_on_host(copy.to)));
+trace::Phrase contradiction(const Copy& copy, cudaMemcpyKind direction) {
+    const auto place = [](bool on_device) {
+        return on_device ? phrase("copy.device") : phrase("copy.host");
+    };
+    return phrase("copy.direction", this_call().name(), place(says_from_device(direction)),
+                  place(says_to_device(direction)), place(!is_on_host(copy.from)),
+                  place(!is_on_host(copy.to)));
 }
 
 void check_pitch(const Side& side, Extent extent, cudaError_t code) {
     const bool is_one_row = extent.height == 1 && extent.depth == 1;
     if (side.pitch >= extent.width || (is_one_row && side.pitch == 0)) return;
     fail(is_one_row ? cudaErrorInvalidValue : code, trace::FindingKind::Api,
-         fmt::format("{} is given rows of {} bytes, but a pitch of only {}", this_call().name(),
-                     extent.width, side.pitch),
-         "The pitch is the distance from one row to the next. It and the width are in bytes.");
+         phrase("copy.pitch", this_call().name(), extent.width, side.pitch),
+         phrase("copy.pitch.advice"));
 }
 
 [[noreturn]] void fail_out_of_bounds(const machine::Allocation& allocation, std::uint64_t address,
                                      std::uint64_t bytes, std::string_view verb) {
     const std::uint64_t start = allocation.info.address;
-    const std::string place =
-        address < start    ? fmt::format("from {} bytes before the start of", start - address)
-        : address == start ? std::string("past the end of")
-                           : fmt::format("from byte {} on, past the end of", address - start);
+    const std::string_view call = this_call().name();
+    const trace::Phrase memory = allocation_name(allocation.info);
     fail(cudaErrorInvalidValue, trace::FindingKind::OutOfBounds,
-         fmt::format("{} {} {} bytes, {} {}", this_call().name(), verb, bytes, place,
-                     machine::describe(allocation)),
-         kSizeAdvice, &allocation);
+         address < start ? phrase("copy.underrun", call, verb, bytes, start - address, memory)
+                         : phrase("copy.overrun", call, verb, bytes, address - start, memory),
+         phrase("copy.overrun.advice"), &allocation);
 }
 
 }  // namespace
@@ -95,9 +82,7 @@ Side Transfers::resolve(Side side, Extent extent, std::string_view verb) const {
     side.allocation = is_device ? memory_.find_near(side.address) : memory_.find(side.address);
     if (side.address == 0 || (is_device && side.allocation == nullptr)) {
         fail(cudaErrorInvalidValue, trace::FindingKind::BadPointer,
-             fmt::format("{} {} through a {} pointer", call, verb, is_device ? "wild" : "null"),
-             "Check that the pointer was set, and that its allocation succeeded. A function that "
-             "allocates for its caller must take the pointer by reference.");
+             phrase("copy.bad-pointer", call, verb, is_device), phrase("copy.bad-pointer.advice"));
     }
     // No array of the host wraps round, and its rows are moved one by one.
     require(side.allocation != nullptr || span_of(side, extent) < kLargestHostArray);
@@ -106,16 +91,12 @@ Side Transfers::resolve(Side side, Extent extent, std::string_view verb) const {
     const machine::Allocation& allocation = *side.allocation;
     if (allocation.freed) {
         fail(cudaErrorInvalidValue, trace::FindingKind::UseAfterFree,
-             fmt::format("{} {} {}, after that memory was freed", call, verb,
-                         machine::describe(allocation)),
-             "Free memory only after its last use.", &allocation);
+             phrase("copy.freed", call, verb, allocation_name(allocation.info)),
+             phrase("copy.freed.advice"), &allocation);
     }
     if (allocation.info.kind == trace::MemoryKind::Heap) {
-        fail(cudaErrorInvalidValue, trace::FindingKind::Api,
-             fmt::format("{} {} memory that a kernel got from malloc", call, verb),
-             "The host cannot reach the device's heap. Let a kernel copy the data to memory from "
-             "cudaMalloc first.",
-             &allocation);
+        fail(cudaErrorInvalidValue, trace::FindingKind::Api, phrase("copy.heap", call, verb),
+             phrase("copy.heap.advice"), &allocation);
     }
     const std::uint64_t span = span_of(side, extent);
     if (!allocation.contains(side.address) ||
@@ -145,7 +126,7 @@ Copy Transfers::plan_copy(Side to, Side from, Extent extent, cudaMemcpyKind dire
     if ((says_from_device(direction) && copy.from.allocation == nullptr) ||
         (says_to_device(direction) && copy.to.allocation == nullptr)) {
         fail(cudaErrorInvalidValue, trace::FindingKind::Api, contradiction(copy, direction),
-             kDirectionAdvice);
+             phrase("copy.direction.advice"));
     }
     return copy;
 }
@@ -155,13 +136,11 @@ std::optional<trace::Finding> Transfers::doubt_direction(const Copy& copy,
     const bool agrees = (says_from_device(direction) || !is_on_device(copy.from)) &&
                         (says_to_device(direction) || !is_on_device(copy.to));
     if (agrees || direction == cudaMemcpyDefault) return std::nullopt;
-    return trace::Finding{
-        trace::FindingKind::Api,
-        trace::Severity::Warning,
-        contradiction(copy, direction),
-        {this_call().location()},
-        fmt::format("Today's drivers let this pass, but CUDA leaves it undefined. {}",
-                    kDirectionAdvice)};
+    return trace::Finding{trace::FindingKind::Api,
+                          trace::Severity::Warning,
+                          contradiction(copy, direction),
+                          {this_call().location()},
+                          phrase("copy.direction.lenient-advice", phrase("copy.direction.advice"))};
 }
 
 Fill Transfers::plan_fill(Side to, Extent extent, std::uint32_t value, unsigned value_bytes) const {
@@ -171,9 +150,7 @@ Fill Transfers::plan_fill(Side to, Extent extent, std::uint32_t value, unsigned 
     const Fill fill{resolve(to, extent, "writes"), extent, value, value_bytes};
     if (fill.to.allocation == nullptr) {
         fail(cudaErrorInvalidValue, trace::FindingKind::Api,
-             fmt::format("{} is given ordinary host memory", this_call().name()),
-             "Pass the device pointer itself, not its address. For a __device__ variable, get the "
-             "pointer from cudaGetSymbolAddress. Use memset for host memory.");
+             phrase("fill.host-memory", this_call().name()), phrase("fill.host-memory.advice"));
     }
     return fill;
 }

@@ -28,7 +28,7 @@ public:
     Fill plan_fill(Side to, Extent extent, std::uint32_t value, unsigned value_bytes) const;
 
     /// Finds the allocation of a side, and checks that the box lies inside it.
-    /// @param verb What the call does there, such as "reads".
+    /// @param verb What the call does there, as a key: "reads", "writes" or "names".
     Side resolve(Side side, Extent extent, std::string_view verb) const;
 
     /// The place `offset` bytes into a variable. Fails the call if `bytes` do not fit from there.

@@ -2,10 +2,6 @@
 
 namespace warpschool::trace {
 
-Phrase::Phrase(const std::string& english) {
-    if (!english.empty()) *this = phrase("verbatim", english);
-}
-
 void Phrase::add_id(std::string_view id, std::size_t values) {
     if (terms.empty()) terms.reserve(1 + values);
     terms.push_back({Term::Kind::Id, values, std::string(id)});

@@ -28,11 +28,6 @@ struct Term {
 
 /// The id of a sentence or a name, and its values: numbers, names and other phrases.
 struct Phrase {
-    Phrase() = default;
-    /// English that has no entry in the catalogue yet.
-    Phrase(const std::string& english);
-    Phrase(const char* english) : Phrase(std::string(english)) {}
-
     /// Each id comes before its values. The list is flat, so that no reader has to recurse.
     std::vector<Term> terms{};
 

@@ -53,7 +53,7 @@ TEST(Wording, FillsEveryEnglishEntryWithAnyValues) {
         trace::Phrase any;
         any.add_id(id, 10);
         for (int value = 0; value < 10; ++value) any.add_number(random() >> (random() % 64));
-        EXPECT_THAT(in_words(any), testing::Not(testing::ContainsRegex("[{][0-9]|[a-z]=[a-z]")))
+        EXPECT_THAT(in_words(any), testing::Not(testing::ContainsRegex("[{][0-9]|[|]|(yes|no)=")))
             << id;
     }
 }

@@ -96,7 +96,7 @@ TEST(StreamOrder, BookkeepingStaysBoundedAndStillFindsAnOldWrite) {
         schedule.enqueue(timeline, operation);
         const trace::Location line{"a.cu", static_cast<int>(operation)};
         Access access{{timeline.stream, operation++},
-                      std::make_shared<const Actor>(Actor{"copy", "stream", line}),
+                      std::make_shared<const Actor>(Actor{"copy", false, line}),
                       Effect::Writes};
         access.bytes.add(offset, 4);
         return checker.add(array, std::move(access), timeline.clock);

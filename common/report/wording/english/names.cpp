@@ -5,7 +5,6 @@ namespace warpschool::report::in_english {
 namespace {
 
 constexpr Entry kNamesEntries[] = {
-    {"verbatim", "{0}"},
     {"index.1d", "{0}"},
     {"index.2d", "({0}, {1})"},
     {"index.3d", "({0}, {1}, {2})"},

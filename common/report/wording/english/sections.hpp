@@ -7,13 +7,23 @@
 namespace warpschool::report::in_english {
 
 Section accesses();
+Section allocations();
 Section barriers_and_masks();
+Section copies();
+Section gaps();
+Section graphs();
 Section hangs();
+Section host_accesses();
 Section kernel_stops();
+Section launches();
+Section library_arguments();
+Section library_routines();
 Section names();
 Section races();
+Section several_devices();
 Section statuses();
 Section stream_order();
+Section textures();
 Section undefined_values();
 
 }  // namespace warpschool::report::in_english

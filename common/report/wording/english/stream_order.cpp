@@ -5,6 +5,10 @@ namespace warpschool::report::in_english {
 namespace {
 
 constexpr Entry kStreamOrderEntries[] = {
+    {"order.kernel", "kernel `{0}`"},
+    {"order.call", "{0}"},
+    {"order.stream", "{0|0=the default stream|stream {0}}"},
+    {"order.graph-branch", "a branch of a graph"},
     // An operation, and its stream.
     {"order.work", "{0} in {1}"},
     {"order.touches",

@@ -15,7 +15,7 @@ void** as_slot(CUdeviceptr* address) { return reinterpret_cast<void**>(address);
 
 Side side_of_2d(CUmemorytype type, const void* host, CUdeviceptr device, size_t pitch, size_t x,
                 size_t y) {
-    if (type == CU_MEMORYTYPE_ARRAY) throw Refusal("arrays in the driver API");
+    if (type == CU_MEMORYTYPE_ARRAY) throw Refusal{phrase("feature.driver-arrays")};
     Side side = side_at(type == CU_MEMORYTYPE_HOST ? host : as_pointer(device), pitch);
     side.address += y * pitch + x;
     return side;
@@ -245,7 +245,7 @@ WARPSCHOOL_EXPORT CUresult cuPointerGetAttribute(void* value, CUpointer_attribut
             case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL: return answer(info.device);
             case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR: return answer(info.address);
             case CU_POINTER_ATTRIBUTE_RANGE_SIZE: return answer(info.bytes);
-            default: throw Refusal("this attribute of cuPointerGetAttribute");
+            default: throw Refusal{phrase("feature.pointer-attribute")};
         }
     });
 }

@@ -1,6 +1,4 @@
 // The driver API: modules, kernels and launches.
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
@@ -56,9 +54,8 @@ CUmodule load_module(Runtime& runtime, const void* image, JitOptions options = {
         const bool is_ptx =
             take_text(static_cast<const char*>(image)).find(".version") != std::string::npos;
         fail(is_ptx ? cudaErrorInvalidPtx : cudaErrorInvalidKernelImage, trace::FindingKind::Api,
-             fmt::format("{} cannot read the module: {}", this_call().name(), error.what()),
-             "Pass the whole PTX text, ending in a null character, or a fatbin. Only cuModuleLoad "
-             "takes the name of a file.");
+             phrase("module.unreadable", this_call().name(), error.what()),
+             phrase("module.unreadable.advice"));
     }
     options.write_log(CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, "");
     options.write_log(CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, "");
@@ -74,9 +71,8 @@ Module& module_of(Runtime& runtime, CUmodule handle) {
 }
 
 [[noreturn]] void fail_to_find(std::string_view noun, const std::string& name) {
-    fail(cudaErrorSymbolNotFound, trace::FindingKind::Api,
-         fmt::format("the module has no {} named `{}`", noun, name),
-         "C++ mangles names. Declare it extern \"C\", or use the name as it stands in the PTX.");
+    fail(cudaErrorSymbolNotFound, trace::FindingKind::Api, phrase("module.no-symbol", noun, name),
+         phrase("module.no-symbol.advice"));
 }
 
 /// The arguments that `extra` holds, packed into one buffer.

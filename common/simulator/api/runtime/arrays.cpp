@@ -28,9 +28,9 @@ cudaExtent largest_array(const profiles::Profile& card, cudaExtent like, bool is
 
 void make_array(Runtime& runtime, cudaArray_t* handle, Array array) {
     give(handle, nullptr);
-    if ((array.flags & cudaArrayCubemap) != 0) throw Refusal("cubemap arrays");
+    if ((array.flags & cudaArrayCubemap) != 0) throw Refusal{phrase("feature.cubemaps")};
     if ((array.flags & (cudaArraySparse | cudaArrayDeferredMapping)) != 0)
-        throw Refusal("sparse arrays");
+        throw Refusal{phrase("feature.sparse-arrays")};
     require((array.flags & ~unsigned{cudaArrayLayered | cudaArraySurfaceLoadStore |
                                      cudaArrayTextureGather}) == 0);
     count_channels(array.format);

@@ -129,7 +129,7 @@ WARPSCHOOL_EXPORT cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream,
         const std::shared_ptr<Capture> capture = runtime.streams[stream].captured.capture.lock();
         if (!capture) return;
         if (graph != nullptr || nodes != nullptr || count != nullptr)
-            throw Refusal("looking into a graph while it is captured");
+            throw Refusal{phrase("feature.capture-insight")};
         give_if_asked(id, capture->id);
     });
 }

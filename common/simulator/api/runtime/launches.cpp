@@ -30,11 +30,12 @@ cudaError_t launch_kernel(const LaunchRequest& request, cudaStream_t stream) {
 void apply_launch_attribute(const cudaLaunchAttribute& attribute, LaunchRequest& request) {
     if (attribute.id == cudaLaunchAttributeCooperative)
         request.cooperative = attribute.val.cooperative != 0;
-    if (attribute.id == cudaLaunchAttributeProgrammaticEvent) throw Refusal("programmatic events");
+    if (attribute.id == cudaLaunchAttributeProgrammaticEvent)
+        throw Refusal{phrase("feature.programmatic-events")};
     const auto& cluster = attribute.val.clusterDim;
     if (attribute.id == cudaLaunchAttributeClusterDimension &&
         cluster.x * cluster.y * cluster.z > 1) {
-        throw Refusal("thread block clusters");
+        throw Refusal{phrase("feature.clusters")};
     }
 }
 

@@ -103,7 +103,7 @@ WARPSCHOOL_EXPORT cudaError_t cudaMemRangeGetAttribute(void* data, size_t data_b
                      next == noted.accessed_by.end() ? cudaInvalidDeviceId : *next++);
             }
         } else {
-            throw Refusal("this attribute of cudaMemRangeGetAttribute");
+            throw Refusal{phrase("feature.range-attribute")};
         }
     });
 }

@@ -27,12 +27,10 @@ Side side_on(Runtime& runtime, const void* pointer, int device) {
         runtime.recorder.report(
             {trace::FindingKind::Api,
              trace::Severity::Warning,
-             fmt::format("{} is told that {} is on device {}, but it is on device {}",
-                         this_call().name(), machine::describe(*allocation), named,
-                         allocation->info.device),
+             phrase("devices.peer-copy", this_call().name(), allocation_name(allocation->info),
+                    named, allocation->info.device),
              {this_call().location()},
-             "Each pointer is followed by the number of its own device. The destination comes "
-             "first."});
+             phrase("devices.peer-copy.advice")});
     }
     return side_at(pointer);
 }

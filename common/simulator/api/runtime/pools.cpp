@@ -72,7 +72,7 @@ WARPSCHOOL_EXPORT cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool,
                 location.type != cudaMemLocationTypeInvalid);
         if (wanted.allocType != cudaMemAllocationTypePinned ||
             location.type != cudaMemLocationTypeDevice) {
-            throw Refusal("pools of host or managed memory");
+            throw Refusal{phrase("feature.host-pools")};
         }
         const auto device = static_cast<std::uint32_t>(location.id);
         require(device < runtime.devices.count());

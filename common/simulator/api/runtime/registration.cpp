@@ -123,8 +123,7 @@ WARPSCHOOL_EXPORT cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block
         return runtime_query<"a kernel">([](Runtime&) {
             this_call().become_chevrons();
             fail(cudaErrorMissingConfiguration, trace::FindingKind::Launch,
-                 "a kernel is called like an ordinary function, and does not run",
-                 "Launch it with <<<grid, block>>>, through a pointer too.");
+                 phrase("launch.no-chevrons"), phrase("launch.no-chevrons.advice"));
         });
     }
     Chevrons& chevrons = begun.configurations.back();

@@ -108,7 +108,7 @@ WARPSCHOOL_EXPORT cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t st
 WARPSCHOOL_EXPORT cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream,
                                                        unsigned flags) {
     return runtime_call<__func__>([=](Runtime& runtime) {
-        if (flags == cudaEventRecordExternal) throw Refusal("external events in a graph");
+        if (flags == cudaEventRecordExternal) throw Refusal{phrase("feature.external-events")};
         require(flags == 0);
         runtime.queue.record(runtime.streams.events[event], stream);
     });

@@ -2,8 +2,6 @@
 #include "simulator/machine/texture/textures.hpp"
 
 #include <cuda_runtime_api.h>
-#include <fmt/core.h>
-
 #include <cstring>
 
 #include "simulator/api/entry.hpp"
@@ -25,17 +23,14 @@ machine::Texture texture_with(machine::TextureSource source, const cudaChannelFo
 
 std::uint64_t texture_start(const Runtime& runtime, const void* pointer, std::size_t alignment) {
     if (runtime.allocator.find(pointer) == nullptr) {
-        fail(cudaErrorInvalidValue, trace::FindingKind::BadPointer,
-             "cudaCreateTextureObject got a pointer that is not to live device memory",
-             "Copy the data to the device, and give the resource the pointer from cudaMalloc.");
+        fail(cudaErrorInvalidValue, trace::FindingKind::BadPointer, phrase("texture.bad-pointer"),
+             phrase("texture.bad-pointer.advice"));
     }
     const auto address = reinterpret_cast<std::uint64_t>(pointer);
     if (address % alignment != 0) {
         fail(cudaErrorInvalidValue, trace::FindingKind::Misaligned,
-             fmt::format(
-                 "a texture must start at a multiple of {} bytes, and this one is {} past one",
-                 alignment, address % alignment),
-             "Make the texture over the whole allocation, and add the offset to its coordinates.");
+             phrase("texture.start", alignment, address % alignment),
+             phrase("texture.start.advice"));
     }
     return address;
 }
@@ -59,9 +54,8 @@ machine::Texture texture_over_rows(const Runtime& runtime, const cudaResourceDes
     texture.address = texture_start(runtime, rows.devPtr, card.textureAlignment);
     if (rows.pitchInBytes % card.texturePitchAlignment != 0) {
         fail(cudaErrorInvalidValue, trace::FindingKind::Misaligned,
-             fmt::format("a texture's pitch must be a multiple of {} bytes, and this one is {}",
-                         card.texturePitchAlignment, rows.pitchInBytes),
-             "Allocate the rows with cudaMallocPitch, and pass on the pitch that it gives.");
+             phrase("texture.pitch", card.texturePitchAlignment, rows.pitchInBytes),
+             phrase("texture.pitch.advice"));
     }
     const auto most = [&](int axis) {
         return static_cast<std::size_t>(card.maxTexture2DLinear[axis]);
@@ -90,27 +84,25 @@ machine::Texture texture_over(const Runtime& runtime, const cudaResourceDesc& re
         case cudaResourceTypePitch2D: return texture_over_rows(runtime, resource);
         case cudaResourceTypeArray:
             return texture_over_array(runtime.arrays[resource.res.array.array]);
-        case cudaResourceTypeMipmappedArray: throw Refusal("mipmapped textures");
+        case cudaResourceTypeMipmappedArray: throw Refusal{phrase("feature.mipmaps")};
         default: fail(cudaErrorInvalidValue);
     }
 }
 
 void set_texture_modes(machine::Texture& texture, const cudaTextureDesc& how) {
-    if (how.sRGB != 0) throw Refusal("sRGB textures");
+    if (how.sRGB != 0) throw Refusal{phrase("feature.srgb")};
     const bool is_integer = texture.kind != machine::ChannelKind::Float;
     texture.has_unit_coordinates = how.normalizedCoords != 0;
     texture.is_filtered = how.filterMode == cudaFilterModeLinear;
     texture.has_unit_values = how.readMode == cudaReadModeNormalizedFloat;
     const bool can_scale = is_integer && texture.channel_bytes < 4;
     if (texture.is_filtered && is_integer && !(can_scale && texture.has_unit_values)) {
-        fail(cudaErrorInvalidFilterSetting, trace::FindingKind::Api,
-             "cudaCreateTextureObject cannot filter a texture that is read as integers",
-             "Store floats, or read 8-bit or 16-bit texels with cudaReadModeNormalizedFloat.");
+        fail(cudaErrorInvalidFilterSetting, trace::FindingKind::Api, phrase("texture.filter"),
+             phrase("texture.filter.advice"));
     }
     if (texture.has_unit_values && !can_scale) {
-        fail(cudaErrorInvalidNormSetting, trace::FindingKind::Api,
-             "cudaReadModeNormalizedFloat is only for integer texels of 8 or 16 bits",
-             "Use cudaReadModeElementType. For coordinates from 0 to 1, set normalizedCoords.");
+        fail(cudaErrorInvalidNormSetting, trace::FindingKind::Api, phrase("texture.read-mode"),
+             phrase("texture.read-mode.advice"));
     }
     for (unsigned axis = 0; axis < 3; ++axis) {
         require(static_cast<unsigned>(how.addressMode[axis]) <= cudaAddressModeBorder);
@@ -152,7 +144,7 @@ WARPSCHOOL_EXPORT cudaError_t cudaCreateTextureObject(cudaTextureObject_t* handl
                                                       const cudaResourceViewDesc* view) {
     return runtime_call<__func__>([=](Runtime& runtime) {
         require(handle != nullptr);
-        if (view != nullptr) throw Refusal("resource views of textures");
+        if (view != nullptr) throw Refusal{phrase("feature.resource-views")};
         const cudaResourceDesc over = take(resource);
         machine::Texture texture = texture_over(runtime, over);
         const cudaTextureDesc modes = take(how);

@@ -1,8 +1,6 @@
 #include "simulator/libraries/core/library.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <limits>
@@ -15,9 +13,9 @@ namespace {
 
 std::optional<int> changed_status;  // The runtime's lock guards it.
 
-[[noreturn]] void fail(int status, FindingKind kind, const std::string& what,
-                       const std::string& advice) {
-    port().fail(status, kind, what, advice);
+[[noreturn]] void fail(int status, FindingKind kind, const trace::Phrase& message,
+                       const trace::Phrase& advice) {
+    port().fail(status, kind, message, advice);
     std::abort();  // GCC does not trust a virtual function not to return.
 }
 
@@ -37,18 +35,17 @@ StatusText find_text(std::span<const StatusText> texts, int status, const char* 
 void refuse_routine(const char* name) {
     std::string written = name;
     if (const std::size_t at = written.find("_v2"); at != std::string::npos) written.erase(at, 3);
-    if (dlsym(RTLD_DEFAULT, (std::string(name) + "_v2").c_str()) != nullptr)
-        written += " from the legacy header cublas.h";
-    port().refuse_export(written.c_str());
+    const bool is_legacy = dlsym(RTLD_DEFAULT, (std::string(name) + "_v2").c_str()) != nullptr;
+    port().refuse_export(written.c_str(), is_legacy);
     std::abort();  // GCC does not trust a virtual function not to return.
 }
 
-void reject(int status, const std::string& what, const std::string& advice) {
-    fail(status, FindingKind::Api, what, advice);
+void reject(int status, const trace::Phrase& message, const trace::Phrase& advice) {
+    fail(status, FindingKind::Api, message, advice);
 }
 
-void reject(const std::string& what, const std::string& advice) {
-    reject(changed_status.value_or(kStatuses.invalid_value), what, advice);
+void reject(const trace::Phrase& message, const trace::Phrase& advice) {
+    reject(changed_status.value_or(kStatuses.invalid_value), message, advice);
 }
 
 ChangedStatus::ChangedStatus(int status) { changed_status = status; }
@@ -58,40 +55,38 @@ ChangedStatus::~ChangedStatus() { changed_status.reset(); }
 void require_pointer(const char* name, const void* pointer) {
     if (pointer != nullptr) return;
     fail(kStatuses.invalid_value, FindingKind::BadPointer,
-         fmt::format("is given a null pointer for `{}`", name),
-         "Check that the pointer was set, and that its allocation succeeded.");
+         phrase("library.null", call_name(), phrase("library.thing", name)),
+         phrase("pointer.unset-advice"));
 }
 
 void require_size(const char* name, std::int64_t size) {
-    if (size < 0) reject(fmt::format("is given {} = {}, which cannot be negative", name, size));
+    if (size < 0) reject(phrase("library.negative", call_name(), name, size));
 }
 
 void require_positive(const char* name, std::int64_t number) {
-    if (number < 1) reject(fmt::format("is given {} = {}, which must be at least 1", name, number));
+    if (number < 1)
+        reject(phrase("library.not-positive", call_name(), phrase("library.thing", name), number));
 }
 
 void require_stride(const char* name, std::int64_t stride) {
     if (stride != 0) return;
-    reject(fmt::format("is given {} = 0", name),
-           "It is the distance from one element to the next: 1 for an ordinary array.");
+    reject(phrase("library.zero-stride", call_name(), name), phrase("library.zero-stride.advice"));
 }
 
 void require_leading(const char* name, std::int64_t leading, std::int64_t rows) {
     const std::int64_t least = std::max<std::int64_t>(rows, 1);
     if (leading >= least) return;
-    reject(fmt::format("is given {} = {}, which must be at least {}", name, leading, least),
-           "The library is column-major. A leading dimension is the distance from one column to "
-           "the next, so it is at least the number of rows as they are stored, before any "
-           "transposition, and never 0. Row-major data looks like its own transpose.");
+    reject(phrase("library.leading", call_name(), name, leading, least),
+           phrase("library.leading.advice"));
 }
 
 void require_among(const char* name, int value, std::initializer_list<int> allowed) {
     if (std::find(allowed.begin(), allowed.end(), value) != allowed.end()) return;
-    reject(fmt::format("is given {} for `{}`, which is none of its choices", value, name));
+    reject(phrase("library.no-choice", call_name(), value, phrase("library.thing", name)));
 }
 
 int narrow(std::int64_t size) {
-    if (size > std::numeric_limits<int>::max()) port().refuse("a library size of 2^31 or more");
+    if (size > std::numeric_limits<int>::max()) port().refuse(phrase("feature.huge-size"));
     return static_cast<int>(std::max<std::int64_t>(size, std::numeric_limits<int>::min()));
 }
 
@@ -99,9 +94,8 @@ void require_on_host(const char* name, const void* pointer) {
     require_pointer(name, pointer);
     if (port().is_on_host(pointer)) return;
     fail(kStatuses.invalid_value, FindingKind::BadPointer,
-         fmt::format("is given device memory for `{}`, which the host has to reach", name),
-         "NVIDIA's library may crash here. Pass the address of a host variable. Scalars "
-         "such as `alpha` may be on the device only in the device pointer mode.");
+         phrase("library.device-memory", call_name(), phrase("library.thing", name)),
+         phrase("library.device-memory.advice"));
 }
 
 }  // namespace warpschool::libraries

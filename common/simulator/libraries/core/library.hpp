@@ -15,6 +15,7 @@
 namespace warpschool::libraries {
 
 using trace::FindingKind;
+using trace::phrase;
 
 /// Each library defines this.
 extern const runtime::Statuses kStatuses;
@@ -31,10 +32,14 @@ StatusText find_text(std::span<const StatusText> texts, int status,
 
 const runtime::LibraryPort& port();
 
-/// @name Each fails the call in progress over a wrong argument. `what` follows the call's name.
+/// The function in progress, which is the subject of its findings.
+inline std::string_view call_name() { return port().call_name(); }
+
+/// @name Each fails the call in progress over a wrong argument.
 /// @{
-[[noreturn]] void reject(int status, const std::string& what, const std::string& advice = {});
-[[noreturn]] void reject(const std::string& what, const std::string& advice = {});
+[[noreturn]] void reject(int status, const trace::Phrase& message,
+                         const trace::Phrase& advice = {});
+[[noreturn]] void reject(const trace::Phrase& message, const trace::Phrase& advice = {});
 void require_pointer(const char* name, const void* pointer);
 void require_size(const char* name, std::int64_t size);
 void require_positive(const char* name, std::int64_t number);

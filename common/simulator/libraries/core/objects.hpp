@@ -13,7 +13,8 @@
 namespace warpschool::libraries {
 
 /// The objects of one type. A handle is a number that is never used twice, so a stale one is known.
-/// `T` has the texts `kWhat` and `kDestroyer`, and `kBadStatus` for a handle that is none of them.
+/// `T` has `kWhat`, a key of the sentence `library.thing`; `kDestroyer`, the function that frees
+/// one; and `kBadStatus`, for a handle that is none of them.
 template <class T>
 class Objects {
 public:
@@ -64,19 +65,17 @@ private:
         const auto found = all().find(key_of(handle));
         if (found != all().end()) return found->second;
         reject(T::kBadStatus,
-               std::string("is given a ") + T::kWhat + " that was never created, or was destroyed",
-               "Create it first, test that status, and destroy it only after its last use.");
+               phrase("library.stale", call_name(), phrase("library.thing", T::kWhat)),
+               phrase("library.stale.advice"));
     }
 
     // Only what runs work is bound to a device. A descriptor is not.
     static void require_device(std::uint32_t device) {
         if (device == port().device()) return;
         port().report(FindingKind::Api,
-                      std::string("is given a ") + T::kWhat + " of device " +
-                          std::to_string(device) + ", while device " +
-                          std::to_string(port().device()) + " is current",
-                      "It belongs to the device that was current when it was created. Create one "
-                      "for each device, and call cudaSetDevice before you use it.");
+                      phrase("library.other-device", call_name(), phrase("library.thing", T::kWhat),
+                             device, port().device()),
+                      phrase("library.other-device.advice"));
     }
 
     template <class Handle>

@@ -92,7 +92,7 @@ void set_atomics_mode(cublasHandle_t handle, cublasAtomicsMode_t mode) {
 void set_workspace(cublasHandle_t handle, void* workspace, std::size_t) {
     context_of(handle);
     if (reinterpret_cast<std::uintptr_t>(workspace) % 256 != 0) {
-        reject(kUnnoticed, "is given a workspace that is not aligned to 256 bytes");
+        reject(kUnnoticed, phrase("cublas.workspace", call_name()));
     }
 }
 

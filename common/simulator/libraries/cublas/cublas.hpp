@@ -20,7 +20,7 @@ namespace warpschool::libraries::cublas {
 
 /// What a handle stands for.
 struct Context {
-    static constexpr const char* kWhat = "cuBLAS handle";
+    static constexpr const char* kWhat = "cublas-handle";
     static constexpr const char* kDestroyer = "cublasDestroy";
     static constexpr int kBadStatus = CUBLAS_STATUS_NOT_INITIALIZED;
 

@@ -143,11 +143,10 @@ void multiply_typed(const Gemm& call, cudaDataType a, cudaDataType b, cudaDataTy
             return form.multiply(call);
     }
     if (a == CUDA_R_8I || a == CUDA_C_8I || !(in_half || in_single || in_double)) {
-        port().refuse("cuBLAS's gemm on integers, or with an emulated compute type");
+        port().refuse(phrase("feature.integer-gemm"));
     }
-    reject(CUBLAS_STATUS_NOT_SUPPORTED, "is given types that do not go together",
-           "A and B must have one type. C has that too, or is float, and the compute type is at "
-           "least as precise.");
+    reject(CUBLAS_STATUS_NOT_SUPPORTED, phrase("library.mixed-types", call_name()),
+           phrase("cublas.mixed-types.advice"));
 }
 
 template <class T>

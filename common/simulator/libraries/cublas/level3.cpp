@@ -15,8 +15,7 @@ std::pair<const T*, int> column_of(const T* a, int leading, CBLAS_TRANSPOSE oper
 
 void require_fit_in_place(const char* name, CBLAS_TRANSPOSE operation, int leading, int ldc) {
     if (operation == CblasNoTrans && leading == ldc) return;
-    reject(std::string("is given C for `") + name + "`, with a transposition or another layout",
-           "geam cannot transpose in place. Give the result an array of its own.");
+    reject(phrase("cublas.in-place", call_name(), name), phrase("cublas.in-place.advice"));
 }
 
 template <class T>

@@ -1,6 +1,4 @@
 // Runs a plan: gathers its input, transforms that in double precision, and scatters the result.
-#include <fmt/core.h>
-
 #include "simulator/libraries/core/operands.hpp"
 #include "simulator/libraries/cufft/fourier.hpp"
 #include "simulator/libraries/cufft/plan.hpp"
@@ -130,8 +128,7 @@ void execute(cufftHandle plan, In* in, Out* out, int direction) {
         };
         reject(
             is_complex(Type) || is_complex(transform.type) ? kUnnoticed : int{CUFFT_INVALID_VALUE},
-            "is given a plan for another type of transform",
-            "Each direction of a real transform, and each precision, needs a plan of its own.");
+            phrase("cufft.other-type", call_name()), phrase("cufft.other-type.advice"));
     }
     require_among("direction", direction, {CUFFT_FORWARD, CUFFT_INVERSE});
     constexpr std::size_t kAlignment = std::max(sizeof(In), sizeof(Out));
@@ -139,8 +136,8 @@ void execute(cufftHandle plan, In* in, Out* out, int direction) {
             kAlignment !=
         0) {
         port().fail(CUFFT_INVALID_VALUE, FindingKind::Misaligned,
-                    fmt::format("is given an address that is no multiple of {}", kAlignment),
-                    "Real data too must be aligned as complex numbers are.");
+                    phrase("cufft.misaligned", call_name(), kAlignment),
+                    phrase("cufft.misaligned.advice"));
     }
     const auto routine = [=](RoutineMemory& memory) {
         run_transform(memory, transform, in, out, direction == CUFFT_INVERSE);

@@ -30,7 +30,7 @@ struct Transform {
 };
 
 struct Plan {
-    static constexpr const char* kWhat = "cuFFT plan";
+    static constexpr const char* kWhat = "cufft-plan";
     static constexpr const char* kDestroyer = "cufftDestroy";
     static constexpr int kBadStatus = CUFFT_INVALID_PLAN;
 

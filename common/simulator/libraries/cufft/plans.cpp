@@ -1,6 +1,4 @@
 // Makes plans. Ours need no work area.
-#include <fmt/core.h>
-
 #include <array>
 
 #include "simulator/libraries/cufft/plan.hpp"
@@ -23,8 +21,8 @@ namespace {
 
 void require_extent(int status, const char* name, std::int64_t size) {
     if (size > 0) return;
-    reject(status, fmt::format("is given {} = {}, which must be at least 1", name, size),
-           "There is no plan for an empty transform. Return early instead.");
+    reject(status, phrase("library.not-positive", call_name(), phrase("library.thing", name), size),
+           phrase("cufft.no-elements.advice"));
 }
 
 Transform packed(Sizes sizes, cufftType type, std::int64_t batch) {
@@ -52,12 +50,12 @@ Sizes take_sizes(const char* name, const Int* sizes, int rank) {
 template <class Int>
 Layout layout_of(int rank, const Int* embed, Int stride, Int distance) {
     if (embed == nullptr)
-        reject("is given only one of `inembed` and `onembed`", "Give both, or neither.");
-    require_positive("a stride", stride);
-    require_positive("a distance", distance);
-    const Sizes sizes = take_sizes("an embedding", embed, rank);
+        reject(phrase("cufft.one-embedding", call_name()), phrase("cufft.one-embedding.advice"));
+    require_positive("any-stride", stride);
+    require_positive("any-distance", distance);
+    const Sizes sizes = take_sizes("any-embedding", embed, rank);
     for (int axis = 1; axis < rank; ++axis) {
-        require_extent(sizes[axis] < 0 ? int{CUFFT_INVALID_SIZE} : kUnnoticed, "an embedding size",
+        require_extent(sizes[axis] < 0 ? int{CUFFT_INVALID_SIZE} : kUnnoticed, "embedding-size",
                        sizes[axis]);
     }
     return {sizes, stride, distance};
@@ -67,7 +65,7 @@ template <class Int>
 Transform in_many(int rank, Int* n, Int* inembed, Int istride, Int idist, Int* onembed, Int ostride,
                   Int odist, cufftType type, Int batch) {
     if (rank < 1 || rank > 3) {
-        reject(fmt::format("is given rank = {}, which must be 1 to 3", rank));
+        reject(phrase("cufft.rank", call_name(), rank));
     }
     require_pointer("n", n);
     Transform transform = packed(take_sizes("n", n, rank), type, batch);
@@ -100,8 +98,7 @@ struct Planner<Describe> {
 
     static void make(cufftHandle handle, Arguments... arguments, std::size_t* work_size) {
         Plan& plan = Objects<Plan>::at(handle);
-        if (plan.transform)
-            reject(CUFFT_INVALID_PLAN, "is given a plan that has been made already");
+        if (plan.transform) reject(CUFFT_INVALID_PLAN, phrase("cufft.made-twice", call_name()));
         estimate(arguments..., work_size);
         plan.transform = Describe(arguments...);
     }
@@ -124,8 +121,8 @@ constexpr auto kIgnoreSetting = [](cufftHandle handle, auto) { Objects<Plan>::at
 const Transform& transform_of(cufftHandle plan) {
     const std::optional<Transform>& transform = Objects<Plan>::at(plan).transform;
     if (transform) return *transform;
-    reject(CUFFT_INVALID_PLAN, "is given a plan that is still empty",
-           "After cufftCreate, call cufftMakePlan1d or another of its kind.");
+    reject(CUFFT_INVALID_PLAN, phrase("cufft.empty-plan", call_name()),
+           phrase("cufft.empty-plan.advice"));
 }
 
 }  // namespace cufft

@@ -16,16 +16,13 @@
 namespace warpschool::libraries {
 namespace {
 
-constexpr std::array kStatusTexts{
-    WARPSCHOOL_STATUS(CURAND_STATUS_NOT_INITIALIZED, ""),
-    WARPSCHOOL_STATUS(CURAND_STATUS_ALLOCATION_FAILED, "There is not enough memory."),
-    WARPSCHOOL_STATUS(CURAND_STATUS_TYPE_ERROR, "That type of generator cannot do this."),
-    WARPSCHOOL_STATUS(CURAND_STATUS_OUT_OF_RANGE, "An argument is outside its range."),
-    WARPSCHOOL_STATUS(CURAND_STATUS_LENGTH_NOT_MULTIPLE,
-                      "Normal numbers come in pairs, so ask for an even count, with room for it. A "
-                      "quasirandom generator needs a multiple of its dimensions."),
-    WARPSCHOOL_STATUS(CURAND_STATUS_LAUNCH_FAILURE, ""),
-    WARPSCHOOL_STATUS(CURAND_STATUS_PREEXISTING_FAILURE, "")};
+constexpr std::array kStatusTexts{WARPSCHOOL_STATUS(CURAND_STATUS_NOT_INITIALIZED, ""),
+                                  WARPSCHOOL_STATUS(CURAND_STATUS_ALLOCATION_FAILED, ""),
+                                  WARPSCHOOL_STATUS(CURAND_STATUS_TYPE_ERROR, ""),
+                                  WARPSCHOOL_STATUS(CURAND_STATUS_OUT_OF_RANGE, ""),
+                                  WARPSCHOOL_STATUS(CURAND_STATUS_LENGTH_NOT_MULTIPLE, ""),
+                                  WARPSCHOOL_STATUS(CURAND_STATUS_LAUNCH_FAILURE, ""),
+                                  WARPSCHOOL_STATUS(CURAND_STATUS_PREEXISTING_FAILURE, "")};
 
 }  // namespace
 
@@ -40,17 +37,27 @@ void* nvidias_symbol(const char* name) {
     static void* const library =
         dlopen(fmt::format("libcurand.so.{}", CURAND_VER_MAJOR).c_str(), RTLD_LAZY | RTLD_LOCAL);
     void* const symbol = library != nullptr ? dlsym(library, name) : nullptr;
-    if (symbol == nullptr) port().refuse("cuRAND without NVIDIA's own libcurand");
+    if (symbol == nullptr) port().refuse(phrase("feature.curand-alone"));
     return symbol;
+}
+
+trace::Phrase advice_for_status(curandStatus_t status) {
+    switch (status) {
+        case CURAND_STATUS_ALLOCATION_FAILED: return phrase("curand.memory-advice");
+        case CURAND_STATUS_TYPE_ERROR: return phrase("curand.type-advice");
+        case CURAND_STATUS_OUT_OF_RANGE: return phrase("curand.range-advice");
+        case CURAND_STATUS_LENGTH_NOT_MULTIPLE: return phrase("curand.length-advice");
+        default: return {};
+    }
 }
 
 void pass_on(curandStatus_t status) {
     if (status == CURAND_STATUS_SUCCESS) return;
-    reject(status, "fails", find_text(kStatusTexts, status, "").meaning);
+    reject(status, phrase("curand.fails", call_name()), advice_for_status(status));
 }
 
 struct Generator {
-    static constexpr const char* kWhat = "cuRAND generator";
+    static constexpr const char* kWhat = "curand-generator";
     static constexpr const char* kDestroyer = "curandDestroyGenerator";
     static constexpr int kBadStatus = CURAND_STATUS_NOT_INITIALIZED;
 
@@ -91,9 +98,8 @@ void generate(curandStatus_t (*draw)(curandGenerator_t, T*, std::size_t, Paramet
             memory.reach({"outputPtr", output, sizeof(T), kNumbers, shape, Use::Writes});
         constexpr bool kComesInPairs = std::is_same_v<T, float> && sizeof...(Parameters) == 2;
         if (kComesInPairs && reinterpret_cast<std::uintptr_t>(output) % (2 * sizeof(T)) != 0) {
-            memory.fault(FindingKind::Misaligned,
-                         "is given an address for `outputPtr` that is no multiple of 8",
-                         "Normal numbers are stored in pairs. Start at an even element.");
+            memory.fault(FindingKind::Misaligned, phrase("curand.misaligned", memory.call_name()),
+                         phrase("curand.misaligned.advice"));
         }
         std::copy_n(numbers.get(), count, static_cast<T*>(to));
     };

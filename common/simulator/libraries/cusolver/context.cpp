@@ -1,6 +1,4 @@
 // Handles and statuses.
-#include <fmt/core.h>
-
 #include <array>
 
 #include "simulator/libraries/cusolver/cusolver.hpp"
@@ -22,11 +20,8 @@ namespace cusolver {
 
 void expect_room(std::int64_t lwork, std::int64_t needed) {
     if (lwork >= needed) return;
-    port().report(
-        FindingKind::Api,
-        fmt::format("is given a workspace of {} elements, where it needs {}", lwork, needed),
-        "Ask this routine's own bufferSize function, with the same sizes. A GPU needs more than "
-        "the simulator does, and writes past a workspace that is too small.");
+    port().report(FindingKind::Api, phrase("cusolver.workspace", call_name(), lwork, needed),
+                  phrase("cusolver.workspace.advice"));
 }
 
 void Arguments::size(int position, const char* name, int size) const {
@@ -38,8 +33,7 @@ void Arguments::at_most(int position, const char* name, int size, const char* li
     check(position, [&] {
         require_size(name, size);
         if (size <= limit) return;
-        reject(fmt::format("is given {} = {}, which cannot be more than {} = {}", name, size,
-                           limit_name, limit));
+        reject(phrase("library.too-large", call_name(), name, size, limit_name, limit));
     });
 }
 
@@ -68,7 +62,7 @@ namespace {
 
 /// It picks among algorithms, of which we have one.
 struct Parameters {
-    static constexpr const char* kWhat = "set of cuSOLVER parameters";
+    static constexpr const char* kWhat = "cusolver-parameters";
     static constexpr const char* kDestroyer = "cusolverDnDestroyParams";
     static constexpr int kBadStatus = CUSOLVER_STATUS_NOT_INITIALIZED;
 };

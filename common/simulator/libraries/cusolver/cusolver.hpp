@@ -25,7 +25,7 @@ namespace warpschool::libraries::cusolver {
 
 /// What a handle stands for.
 struct Context {
-    static constexpr const char* kWhat = "cuSOLVER handle";
+    static constexpr const char* kWhat = "cusolver-handle";
     static constexpr const char* kDestroyer = "cusolverDnDestroy";
     static constexpr int kBadStatus = CUSOLVER_STATUS_NOT_INITIALIZED;
 
@@ -87,10 +87,10 @@ void solve(cusolverDnHandle_t handle, Workspace workspace, int* info, Compute co
 template <class Visit>
 void with_type(std::initializer_list<cudaDataType> types, Visit visit) {
     const cudaDataType type = *types.begin();
-    for (const cudaDataType other : types) require_among("a data type", other, {type});
+    for (const cudaDataType other : types) require_among("any-data-type", other, {type});
     if (type == CUDA_R_32F) return visit(0.0F);
     if (type == CUDA_R_64F) return visit(0.0);
-    port().refuse("cuSOLVER on values other than float and double");
+    port().refuse(phrase("feature.cusolver-types"));
 }
 
 template <class T>

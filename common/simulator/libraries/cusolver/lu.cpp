@@ -1,6 +1,4 @@
 #include <cblas.h>
-#include <fmt/core.h>
-
 #include <numeric>
 #include <vector>
 
@@ -58,11 +56,9 @@ std::vector<int> read_pivots(RoutineMemory& memory, const Index* pivots, int n) 
     std::iota(rows.begin(), rows.end(), 1);
     for (int i = 0; i < n && given != nullptr; ++i) {
         if (given[i] < 1 || given[i] > n) {
-            memory.fault(
-                FindingKind::OutOfBounds,
-                fmt::format("finds {} in element {} of `devIpiv`, where only 1 to {} can be",
-                            given[i], i, n),
-                "Pass the pivots as getrf left them. They count from 1.");
+            memory.fault(FindingKind::OutOfBounds,
+                         phrase("cusolver.pivot", memory.call_name(), given[i], i, n),
+                         phrase("cusolver.pivot.advice"));
         }
         rows[i] = static_cast<int>(given[i]);
     }

@@ -96,7 +96,7 @@ void orgqr(cusolverDnHandle_t handle, int m, int n, int k, T* a, int lda, const 
     arguments.at_most(2, "n", n, "m", m);
     arguments.at_most(3, "k", k, "n", n);
     arguments.leading(5, "lda", lda, m);
-    if (n == 0) reject(CUSOLVER_STATUS_INTERNAL_ERROR, "is given a matrix with no columns");
+    if (n == 0) reject(CUSOLVER_STATUS_INTERNAL_ERROR, phrase("cusolver.no-columns", call_name()));
     solve(handle, checked_workspace(work, lwork, workspace_for(m, n)), info,
           [=](RoutineMemory& memory) {
               read(memory, "A", a, reflectors(m, k, lda));

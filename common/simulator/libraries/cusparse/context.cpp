@@ -39,8 +39,7 @@ bool transposes(const char* name, cusparseOperation_t operation) {
 
 void require_workspace(const void* buffer, std::size_t bytes) {
     if (bytes == 0 || buffer != nullptr) return;
-    reject("is given no workspace",
-           "Ask its bufferSize function, and pass that many bytes from cudaMalloc.");
+    reject(phrase("cusparse.no-workspace", call_name()), phrase("cusparse.no-workspace.advice"));
 }
 
 namespace {

@@ -1,6 +1,4 @@
 // From one format to another.
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "simulator/libraries/cusparse/cusparse.hpp"
@@ -15,11 +13,11 @@ struct Conversion {
           sparse(Objects<SparseMatrix>::at(sparse_handle)),
           dense(Objects<DenseMatrix>::at(dense_handle)) {
         if (sparse.rows != dense.rows || sparse.columns != dense.columns) {
-            reject(fmt::format("is given a sparse matrix of {} by {}, and a dense one of {} by {}",
-                               sparse.rows, sparse.columns, dense.rows, dense.columns));
+            reject(phrase("cusparse.two-sizes", call_name(), sparse.rows, sparse.columns,
+                          dense.rows, dense.columns));
         }
         if (sparse.type != dense.type) {
-            reject(CUSPARSE_STATUS_NOT_SUPPORTED, "is given matrices of two types");
+            reject(CUSPARSE_STATUS_NOT_SUPPORTED, phrase("cusparse.two-types", call_name()));
         }
     }
 
@@ -106,9 +104,9 @@ void to_sparse(cusparseHandle_t handle, const void* a, const void* b, int, void*
         const Entries entries = call.nonzeros(memory);
         if (std::ssize(entries) != call.sparse.count) {
             memory.fault(FindingKind::Api,
-                         fmt::format("finds {} entries, where the descriptor has {}",
-                                     entries.size(), call.sparse.count),
-                         "Call cusparseDenseToSparse_analysis first, on the same data.");
+                         phrase("cusparse.other-count", memory.call_name(), entries.size(),
+                                call.sparse.count),
+                         phrase("cusparse.other-count.advice"));
         }
         if (call.sparse.format == CUSPARSE_FORMAT_COO) write_outer(memory, call.sparse, entries);
         write_inner(memory, call.sparse, entries);

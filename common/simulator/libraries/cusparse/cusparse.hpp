@@ -14,7 +14,7 @@ namespace warpschool::libraries::cusparse {
 
 /// What a handle stands for.
 struct Context {
-    static constexpr const char* kWhat = "cuSPARSE handle";
+    static constexpr const char* kWhat = "cusparse-handle";
     static constexpr const char* kDestroyer = "cusparseDestroy";
     static constexpr int kBadStatus = CUSPARSE_STATUS_INVALID_VALUE;
 
@@ -31,7 +31,7 @@ struct Indices {
 };
 
 struct SparseMatrix {
-    static constexpr const char* kWhat = "sparse matrix descriptor";
+    static constexpr const char* kWhat = "sparse-matrix";
     static constexpr const char* kDestroyer = "cusparseDestroySpMat";
     static constexpr int kBadStatus = CUSPARSE_STATUS_INVALID_VALUE;
 
@@ -49,7 +49,7 @@ struct SparseMatrix {
 };
 
 struct DenseMatrix {
-    static constexpr const char* kWhat = "dense matrix descriptor";
+    static constexpr const char* kWhat = "dense-matrix";
     static constexpr const char* kDestroyer = "cusparseDestroyDnMat";
     static constexpr int kBadStatus = CUSPARSE_STATUS_INVALID_VALUE;
 
@@ -78,7 +78,7 @@ struct DenseMatrix {
 
 /// A matrix of one column.
 struct DenseVector : DenseMatrix {
-    static constexpr const char* kWhat = "dense vector descriptor";
+    static constexpr const char* kWhat = "dense-vector";
     static constexpr const char* kDestroyer = "cusparseDestroyDnVec";
 };
 
@@ -93,7 +93,7 @@ template <class Visit>
 void with_type(cudaDataType type, Visit visit) {
     if (type == CUDA_R_32F) return visit(0.0F);
     if (type == CUDA_R_64F) return visit(0.0);
-    port().refuse("cuSPARSE on values other than float and double");
+    port().refuse(phrase("feature.cusparse-types"));
 }
 
 /// Whether an operation transposes. Checks it.

@@ -1,6 +1,4 @@
 // The descriptors of vectors and matrices. They hold sizes and pointers, and touch no data.
-#include <fmt/core.h>
-
 #include "simulator/libraries/cusparse/cusparse.hpp"
 
 namespace warpschool::libraries::cusparse {
@@ -9,13 +7,13 @@ namespace {
 using std::int64_t;
 
 void require_index_type(cusparseIndexType_t type) {
-    require_among("index type", type, {CUSPARSE_INDEX_16U, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_64I});
+    require_among("index-type", type, {CUSPARSE_INDEX_16U, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_64I});
 }
 
 void require_value_type(cudaDataType type) {
     constexpr int kBeyondAllTypes = 64;
     if (static_cast<unsigned>(type) >= kBeyondAllTypes)
-        reject("is given a type of values that there is not");
+        reject(phrase("cusparse.value-type", call_name()));
 }
 
 template <class Handle>
@@ -24,15 +22,15 @@ void create_sparse(Handle* descriptor, const SparseMatrix& matrix) {
     require_size("cols", matrix.columns);
     require_size("nnz", matrix.count);
     if (static_cast<long double>(matrix.rows) * matrix.columns < matrix.count) {
-        reject(fmt::format("is given {} entries for a matrix of {} by {}", matrix.count,
-                           matrix.rows, matrix.columns));
+        reject(phrase("cusparse.too-many-entries", call_name(), matrix.count, matrix.rows,
+                      matrix.columns));
     }
     require_index_type(matrix.outer.type);
     require_index_type(matrix.inner.type);
     require_among("idxBase", matrix.base, {CUSPARSE_INDEX_BASE_ZERO, CUSPARSE_INDEX_BASE_ONE});
     require_value_type(matrix.type);
     if (matrix.outer.type != matrix.inner.type)
-        reject(CUSPARSE_STATUS_NOT_SUPPORTED, "is given offsets and indices of two types");
+        reject(CUSPARSE_STATUS_NOT_SUPPORTED, phrase("cusparse.two-index-types", call_name()));
     Objects<SparseMatrix>::create(descriptor, matrix);
 }
 
@@ -56,7 +54,7 @@ constexpr auto kCreateCoo = [](auto* descriptor, int64_t rows, int64_t columns, 
 
 SparseMatrix& sparse_in(cusparseFormat_t format, const void* descriptor) {
     SparseMatrix& matrix = Objects<SparseMatrix>::at(descriptor);
-    if (matrix.format != format) reject("is given a matrix in another format");
+    if (matrix.format != format) reject(phrase("cusparse.other-format", call_name()));
     return matrix;
 }
 
@@ -86,8 +84,8 @@ constexpr auto kGetCompressed = [](const void* descriptor, int64_t* rows, int64_
     give("offsets", outer, const_cast<void*>(matrix.outer.data));
     give("indices", inner, const_cast<void*>(matrix.inner.data));
     give("values", values, const_cast<void*>(matrix.values));
-    give("offset type", outer_type, matrix.outer.type);
-    give("index type", inner_type, matrix.inner.type);
+    give("offset-type", outer_type, matrix.outer.type);
+    give("index-type", inner_type, matrix.inner.type);
     give("idxBase", base, matrix.base);
     give("valueType", type, matrix.type);
 };
@@ -135,10 +133,8 @@ constexpr auto kCreateDense = [](auto* descriptor, int64_t rows, int64_t columns
     require_among("order", order, {CUSPARSE_ORDER_COL, CUSPARSE_ORDER_ROW});
     const DenseMatrix matrix{rows, columns, leading, values, type, order};
     if (leading < matrix.shape().rows) {
-        reject(fmt::format("is given ld = {}, which must be at least {}", leading,
-                           matrix.shape().rows),
-               "It is the distance from one row to the next, or in column order from one column to "
-               "the next.");
+        reject(phrase("cusparse.leading", call_name(), leading, matrix.shape().rows),
+               phrase("cusparse.leading.advice"));
     }
     require_value_type(type);
     Objects<DenseMatrix>::create(descriptor, matrix);
@@ -158,7 +154,7 @@ constexpr auto kGetDense = [](const void* descriptor, int64_t* rows, int64_t* co
 
 /// Belongs to routines that we lack, but many programs still make one and never use it.
 struct OldDescriptor {
-    static constexpr const char* kWhat = "cuSPARSE matrix descriptor";
+    static constexpr const char* kWhat = "old-descriptor";
     static constexpr const char* kDestroyer = "cusparseDestroyMatDescr";
     static constexpr int kBadStatus = CUSPARSE_STATUS_INVALID_VALUE;
 };
@@ -166,7 +162,7 @@ struct OldDescriptor {
 template <int Choices>
 void set_old_property(const void* descriptor, int value) {
     Objects<OldDescriptor>::at(descriptor);
-    if (value < 0 || value >= Choices) reject("is given a value that is none of its choices");
+    if (value < 0 || value >= Choices) reject(phrase("cusparse.no-choice", call_name()));
 }
 
 }  // namespace

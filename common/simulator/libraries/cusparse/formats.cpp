@@ -1,6 +1,4 @@
 // Between a matrix's arrays on the device and its list of entries.
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "simulator/libraries/cusparse/cusparse.hpp"
@@ -9,11 +7,6 @@ namespace warpschool::libraries::cusparse {
 namespace {
 
 using Numbers = std::vector<std::int64_t>;
-
-constexpr const char* kIndexAdvice =
-    "Compare the arrays, in the order that the descriptor takes them, with its sizes, its index "
-    "base and its index types. Offsets start at the base, never fall, and end at the base plus the "
-    "number of entries.";
 
 struct ArrayNames {
     const char* outer;
@@ -29,7 +22,7 @@ ArrayNames names_of(const SparseMatrix& matrix) {
 
 template <class Visit>
 void with_index_type(Indices indices, Visit visit) {
-    if (indices.type == CUSPARSE_INDEX_16U) port().refuse("cuSPARSE with 16-bit indices");
+    if (indices.type == CUSPARSE_INDEX_16U) port().refuse(phrase("feature.cusparse-short-indices"));
     if (indices.type == CUSPARSE_INDEX_64I) {
         return visit(static_cast<std::int64_t*>(const_cast<void*>(indices.data)));
     }
@@ -47,9 +40,9 @@ Numbers read_indices(RoutineMemory& memory, const char* name, Indices indices, s
     for (std::int64_t i = 0; i < count; ++i) {
         if (numbers[i] < base || numbers[i] - base >= limit) {
             memory.fault(FindingKind::OutOfBounds,
-                         fmt::format("finds {} in element {} of `{}`, where only {} to {} can be",
-                                     numbers[i], i, name, base, limit - 1 + base),
-                         kIndexAdvice);
+                         phrase("cusparse.index", memory.call_name(), numbers[i], i, name, base,
+                                limit - 1 + base),
+                         phrase("cusparse.index.advice"));
         }
         numbers[i] -= base;
     }
@@ -71,8 +64,8 @@ Numbers read_lines(RoutineMemory& memory, const SparseMatrix& matrix) {
     if (matrix.format == CUSPARSE_FORMAT_COO) {
         Numbers rows = read_indices(memory, name, matrix.outer, matrix.count, matrix.base, lines);
         if (!std::is_sorted(rows.begin(), rows.end())) {
-            memory.fault(FindingKind::Api, "is given a COO matrix that is not sorted by row",
-                         "cuSPARSE assumes that order, and may give a wrong result without it.");
+            memory.fault(FindingKind::Api, phrase("cusparse.unsorted", memory.call_name()),
+                         phrase("cusparse.unsorted.advice"));
         }
         return rows;
     }
@@ -82,9 +75,9 @@ Numbers read_lines(RoutineMemory& memory, const SparseMatrix& matrix) {
     if (offsets.front() != 0 || offsets.back() != matrix.count ||
         !std::is_sorted(offsets.begin(), offsets.end())) {
         memory.fault(FindingKind::Api,
-                     fmt::format("finds that `{}` does not rise from {} to {}", name,
-                                 int{matrix.base}, matrix.base + matrix.count),
-                     kIndexAdvice);
+                     phrase("cusparse.offsets", memory.call_name(), name, int{matrix.base},
+                            matrix.base + matrix.count),
+                     phrase("cusparse.index.advice"));
     }
     Numbers expanded;
     expanded.reserve(matrix.count);

@@ -1,6 +1,4 @@
 // SpMV and SpMM.
-#include <fmt/core.h>
-
 #include "simulator/libraries/cusparse/cusparse.hpp"
 
 namespace warpschool::libraries::cusparse {
@@ -31,16 +29,14 @@ struct Product {
         require_pointer("alpha", alpha);
         require_pointer("beta", beta);
         if (b.rows != inner() || c.rows != rows() || b.columns != c.columns) {
-            reject(
-                fmt::format("is given sizes that do not fit: op(A) is {} by {}, `{}` is {} by {}, "
-                            "and `{}` is {} by {}",
-                            rows(), inner(), b_name, b.rows, b.columns, c_name, c.rows, c.columns),
-                "The input has a row for each column of op(A), and the output one for each row.");
+            reject(phrase("cusparse.product-sizes", call_name(), rows(), inner(), b_name, b.rows,
+                          b.columns, c_name, c.rows, c.columns),
+                   phrase("cusparse.product-sizes.advice"));
         }
         with_type(a.type, [](auto) {});
         if (a.type != compute || b.type != compute || c.type != compute) {
-            reject(CUSPARSE_STATUS_NOT_SUPPORTED, "is given types that do not go together",
-                   "Give the descriptors and the call one type: CUDA_R_32F or CUDA_R_64F.");
+            reject(CUSPARSE_STATUS_NOT_SUPPORTED, phrase("library.mixed-types", call_name()),
+                   phrase("cusparse.mixed-types.advice"));
         }
     }
 

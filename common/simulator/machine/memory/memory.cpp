@@ -1,7 +1,5 @@
 #include "simulator/machine/memory/memory.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <new>
 
@@ -17,15 +15,6 @@ std::uint64_t end_of(const Allocation& allocation) {
 }
 
 }  // namespace
-
-std::string describe(const Allocation& allocation) {
-    const trace::Allocation& info = allocation.info;
-    if (!info.name.empty()) return fmt::format("`{}`", info.name);
-    if (info.location.line == 0) return fmt::format("an allocation of {} bytes", info.bytes);
-    const std::string& file = info.location.file;
-    return fmt::format("the {} bytes allocated at {}:{}", info.bytes,
-                       file.substr(file.rfind('/') + 1), info.location.line);
-}
 
 Allocation& Memory::allocate(trace::MemoryKind kind, std::uint64_t bytes, trace::Location location,
                              std::string name, std::uint32_t device) {

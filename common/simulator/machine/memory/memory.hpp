@@ -27,9 +27,6 @@ struct Allocation {
     bool contains(std::uint64_t address) const { return address - info.address < info.bytes; }
 };
 
-/// Names an allocation in a message: "`table`", or "the 400 bytes allocated at sum.cu:12".
-std::string describe(const Allocation& allocation);
-
 /// A stretch of addresses. They are only numbers: nothing is mapped there.
 struct AddressRange {
     std::uint64_t start = 0;

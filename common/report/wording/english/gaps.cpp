@@ -1,0 +1,49 @@
+// What the simulator lacks. Each feature is the value of `unsupported`.
+#include "report/wording/english/sections.hpp"
+
+namespace warpschool::report::in_english {
+namespace {
+
+constexpr Entry kGapsEntries[] = {
+    {"gap.advice",
+     "This is a gap in the simulator, not a fault in your program. The manual's page on supported "
+     "features lists what it has."},
+    {"gap.host-memory", "the simulator ran out of the host's memory in {0}"},
+    {"gap.failure", "the simulator failed in {0}: {1}"},
+    {"gap.crash", "the simulator crashed"},
+    {"gap.crash.advice", "That is our fault, not yours."},
+
+    {"feature.function", "{0}"},
+    {"feature.machine-code",
+     "device code with no PTX in it (build with -arch=sm_80 or -arch=compute_80, and without "
+     "-dlto)"},
+    {"feature.clusters", "thread block clusters"},
+    {"feature.programmatic-events", "programmatic events"},
+    {"feature.graph-in-capture", "launching a graph into a capture"},
+    {"feature.external-events", "external events in a graph"},
+    {"feature.capture-insight", "looking into a graph while it is captured"},
+    {"feature.texel-formats", "video, compressed and packed texel formats"},
+    {"feature.driver-arrays", "arrays in the driver API"},
+    {"feature.cubemaps", "cubemap arrays"},
+    {"feature.sparse-arrays", "sparse arrays"},
+    {"feature.mipmaps", "mipmapped textures"},
+    {"feature.srgb", "sRGB textures"},
+    {"feature.resource-views", "resource views of textures"},
+    {"feature.pointer-attribute", "this attribute of cuPointerGetAttribute"},
+    {"feature.range-attribute", "this attribute of cudaMemRangeGetAttribute"},
+    {"feature.host-pools", "pools of host or managed memory"},
+
+    {"feature.huge-size", "a library size of 2^31 or more"},
+    {"feature.legacy-cublas", "{0} from the legacy header cublas.h"},
+    {"feature.integer-gemm", "cuBLAS's gemm on integers, or with an emulated compute type"},
+    {"feature.curand-alone", "cuRAND without NVIDIA's own libcurand"},
+    {"feature.cusparse-types", "cuSPARSE on values other than float and double"},
+    {"feature.cusparse-short-indices", "cuSPARSE with 16-bit indices"},
+    {"feature.cusolver-types", "cuSOLVER on values other than float and double"},
+};
+
+}  // namespace
+
+Section gaps() { return kGapsEntries; }
+
+}  // namespace warpschool::report::in_english
