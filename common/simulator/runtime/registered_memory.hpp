@@ -20,7 +20,10 @@ public:
     void remove(std::uint64_t address) { copies_.erase(address); }
 
     /// Work is about to run, for a call of this thread of the program.
-    void lend_from(Caller& lender) { lender_ = &lender; }
+    void lend_from(Caller& lender) {
+        lender_ = &lender;
+        loans_.clear();  // Of work that failed.
+    }
 
     /// Brings a range up to date, if it is registered and not borrowed yet. Any of the work's
     /// threads may call it.

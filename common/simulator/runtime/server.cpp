@@ -75,7 +75,7 @@ private:
         unsigned depth = 0;
         Caller caller(arena_.mailbox(mailbox), [&](const link::Request& request, bool interrupts) {
             if (++depth > kDeepestNesting) throw link::Nonsense{};
-            serve_call(runtime_, request, interrupts);
+            serve_one(request, interrupts);
             --depth;
         });
         ThreadState thread;
@@ -85,22 +85,22 @@ private:
                 const link::Request request = caller.next_call();
                 if (is_first) start_thread(mailbox + 1);
                 if (is_first || request.is_new_thread) thread = new_thread_state(caller);
-                serve_unless_gone(request);
+                serve_one(request, false);
                 depth = 0;
             }
         } catch (const link::Nonsense&) {
             end_over_nonsense();
-        } catch (const Ending& ending) {
-            leave(arena_, ending);
         } catch (const std::exception& error) {
             leave(arena_,
                   {trace::kExitOurFault, std::string("the device failed: ") + error.what()});
         }
     }
 
-    void serve_unless_gone(const link::Request& request) {
+    void serve_one(const link::Request& request, bool interrupts) {
         try {
-            serve_call(runtime_, request, false);
+            serve_call(runtime_, request, interrupts);
+        } catch (const Ending& ending) {
+            leave(arena_, ending);
         } catch (const CallerIsGone&) {
             // Nobody is left to hear of it, and the other processes go on.
             return;

@@ -139,6 +139,10 @@ TEST(Process, RefusesByNameInPlainWords) {
                                            "does not support cudaGraphDebugDotPrint"));
 }
 
+TEST(Process, EndsAtARefusalInAHostFunction) {
+    EXPECT_EQ(run_process("refusal_in_a_host_function").outcome.code, 3);
+}
+
 TEST(Process, KeepsItsTraceAndSaysItsLineWhenItCrashes) {
     const auto run = run_process("crash");
     EXPECT_EQ(run.outcome.ending, support::Ending::Signalled);

@@ -113,6 +113,12 @@ CASE(refusal) {
     cudaGraphDebugDotPrint(graph, "graph.dot", 0);
 }
 
+CASE(refusal_in_a_host_function) {
+    MUST(cudaLaunchHostFunc(
+        nullptr, [](void*) { cudaGraphDebugDotPrint(nullptr, "", 0); }, nullptr));
+    MUST(cudaDeviceSynchronize());
+}
+
 CASE(crash) {
     advance<<<1, 1>>>(device_array(1));
     std::printf("before");
