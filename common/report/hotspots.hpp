@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "report/picture.hpp"
+#include "report/pictures/picture.hpp"
 
 namespace warpschool::report {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "report/picture.hpp"
+#include "report/pictures/picture.hpp"
 
 namespace warpschool::report {
 

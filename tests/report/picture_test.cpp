@@ -1,4 +1,4 @@
-#include "report/picture.hpp"
+#include "report/pictures/picture.hpp"
 
 #include <gmock/gmock.h>
 

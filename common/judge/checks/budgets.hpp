@@ -7,7 +7,7 @@
 
 #include "judge/checks/blame.hpp"
 #include "judge/checks/lessons.hpp"
-#include "report/picture.hpp"
+#include "report/pictures/picture.hpp"
 
 namespace warpschool::checks::detail {
 

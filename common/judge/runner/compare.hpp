@@ -6,7 +6,7 @@
 #include <string>
 
 #include "judge/runner/call.hpp"
-#include "report/picture.hpp"
+#include "report/pictures/picture.hpp"
 
 namespace warpschool::judge::runner {
 

@@ -11,7 +11,7 @@
 #include <variant>
 #include <vector>
 
-#include "report/picture.hpp"
+#include "report/pictures/picture.hpp"
 
 namespace warpschool::report {
 

@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "simulator/device/lock_orders.hpp"
-#include "simulator/machine/grid_run.hpp"
+#include "simulator/machine/launch/grid_run.hpp"
 #include "simulator/observers/counting.hpp"
 #include "simulator/observers/faults/fault_checker.hpp"
 #include "simulator/observers/faults/undefined_values.hpp"

@@ -4,7 +4,7 @@
 #include <exception>
 #include <set>
 
-#include "simulator/machine/grid_run.hpp"
+#include "simulator/machine/launch/grid_run.hpp"
 #include "simulator/machine/memory/mirror.hpp"
 #include "simulator/observers/races/comparison.hpp"
 #include "simulator/observers/races/race_checker.hpp"

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "simulator/device/device.hpp"
-#include "simulator/machine/grid_run.hpp"
+#include "simulator/machine/launch/grid_run.hpp"
 #include "simulator/machine/memory/mirror.hpp"
 #include "simulator/observers/faults/fault_checker.hpp"
 #include "simulator/observers/faults/undefined_values.hpp"

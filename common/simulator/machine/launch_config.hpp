@@ -7,17 +7,11 @@
 #include <cstdint>
 #include <vector>
 
+#include "simulator/machine/memory/thread_place.hpp"
+
 namespace warpschool::machine {
 
 class Textures;
-
-/// Sizes or indices along x, y and z.
-using Dim3 = std::array<std::uint32_t, 3>;
-
-/// How many threads a block of that size has, or how many blocks a grid.
-constexpr std::uint64_t volume_of(const Dim3& size) {
-    return std::uint64_t{size[0]} * size[1] * size[2];
-}
 
 /// The x, y and z of the element with this number in a grid or block.
 constexpr Dim3 coordinates_of(std::uint64_t number, const Dim3& size) {
@@ -25,14 +19,6 @@ constexpr Dim3 coordinates_of(std::uint64_t number, const Dim3& size) {
             static_cast<std::uint32_t>(number / size[0] % size[1]),
             static_cast<std::uint32_t>(number / size[0] / size[1])};
 }
-
-/// A thread by its numbers, with the sizes that turn those into coordinates.
-struct ThreadPlace {
-    std::uint64_t block = 0;
-    unsigned thread = 0;
-    Dim3 grid_size{1, 1, 1};
-    Dim3 block_size{1, 1, 1};
-};
 
 /// The warp instructions that may run with no block finishing, unless a launch says otherwise.
 inline constexpr std::uint64_t kDefaultBudget = 200'000'000;

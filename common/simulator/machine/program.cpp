@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "simulator/machine/code.hpp"
-#include "simulator/machine/decode/kernel_decoder.hpp"
-#include "simulator/machine/forms/tables.hpp"
 #include "simulator/trace/source_names.hpp"
 
 namespace warpschool::machine {
@@ -43,12 +41,6 @@ std::uint32_t Kernel::parameter_bytes() const {
 }
 
 std::uint32_t Kernel::static_shared_bytes() { return code().static_shared_bytes; }
-
-const Code& Kernel::code() {
-    if (!code_)
-        code_ = std::make_unique<Code>(KernelDecoder(program_, *this, instruction_set()).decode());
-    return *code_;
-}
 
 Program::Program(std::vector<ptx::Module> modules, Memory& memory,
                  const AllocateManaged& allocate_managed)

@@ -11,10 +11,10 @@
 #include <limits>
 
 #include "simulator/device/device.hpp"
-#include "simulator/machine/isa/half.hpp"
-#include "simulator/machine/isa/lanewise.hpp"
+#include "simulator/machine/arithmetic/half.hpp"
+#include "simulator/machine/arithmetic/lanewise.hpp"
 
-namespace warpschool::machine::isa {
+namespace warpschool::machine::arithmetic {
 namespace {
 
 using Word = std::uint64_t;
@@ -234,4 +234,4 @@ TEST(HostArithmetic, HalvesRoundToNearestEven) {
 }
 
 }  // namespace
-}  // namespace warpschool::machine::isa
+}  // namespace warpschool::machine::arithmetic

@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "harness/simulated.hpp"
-#include "simulator/machine/forms/tables.hpp"
+#include "simulator/machine/memory_and_control/tables.hpp"
 #include "support/files.hpp"
 #include "support/local_runner.hpp"
 

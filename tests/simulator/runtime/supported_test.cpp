@@ -5,7 +5,7 @@
 #include <string>
 
 #include "harness/simulated.hpp"
-#include "simulator/machine/forms/tables.hpp"
+#include "simulator/machine/memory_and_control/tables.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 

@@ -10,7 +10,7 @@
 #include <string>
 #include <variant>
 
-#include "simulator/machine/launch_config.hpp"
+#include "simulator/machine/memory/thread_place.hpp"
 #include "simulator/trace/trace.hpp"
 
 namespace warpschool::machine {

@@ -78,16 +78,16 @@ void Storage::copy_from(std::uint64_t offset, const Storage& source, std::uint64
         return;
     }
     // The two ranges may overlap, so the source's state is noted before anything changes.
-    struct Run {
+    struct Stretch {
         std::uint64_t at, bytes;
         Taint taint;
         std::uint8_t bits;
     };
-    std::vector<Run> unwritten;
+    std::vector<Stretch> unwritten;
     source.visit_unwritten(source_offset, bytes, [&](std::uint64_t from) {
-        const Run next{from - source_offset + offset, 1, source.taint_at(from),
-                       source.unwritten_bits(from)};
-        Run* last = unwritten.empty() ? nullptr : &unwritten.back();
+        const Stretch next{from - source_offset + offset, 1, source.taint_at(from),
+                           source.unwritten_bits(from)};
+        Stretch* last = unwritten.empty() ? nullptr : &unwritten.back();
         if (last != nullptr && last->at + last->bytes == next.at && last->taint.origin == 0 &&
             next.taint.origin == 0) {
             ++last->bytes;
@@ -98,7 +98,7 @@ void Storage::copy_from(std::uint64_t offset, const Storage& source, std::uint64
     });
     source.read(source_offset, data_ + offset, bytes);
     mark_overwritten(offset, bytes);
-    for (const Run& run : unwritten) {
+    for (const Stretch& run : unwritten) {
         if (run.taint.origin != 0) {
             mark_tainted(run.at, run.taint, run.bits);
         } else if (!host_shares_) {

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "simulator/machine/forms/memory_forms.hpp"
-#include "simulator/machine/forms/tables.hpp"
+#include "simulator/machine/memory_and_control/memory_forms.hpp"
+#include "simulator/machine/memory_and_control/tables.hpp"
 #include "simulator/machine/tensor/handlers.hpp"
 
 namespace warpschool::machine {

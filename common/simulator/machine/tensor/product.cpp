@@ -5,8 +5,8 @@
 #include <cmath>
 #include <limits>
 
-#include "simulator/machine/isa/floats.hpp"
-#include "simulator/machine/isa/half.hpp"
+#include "simulator/machine/arithmetic/floats.hpp"
+#include "simulator/machine/arithmetic/half.hpp"
 
 namespace warpschool::machine::tensor {
 namespace {
@@ -27,7 +27,7 @@ struct Term {
 Term term_of(Element element, std::uint64_t bits) {
     auto single = static_cast<std::uint32_t>(bits);
     if (element == Element::F16) {
-        const float value = isa::half_to_float(static_cast<std::uint16_t>(single));
+        const float value = arithmetic::half_to_float(static_cast<std::uint16_t>(single));
         return {value,
                 value == 0 ? kNoExponent : std::max(static_cast<int>(single >> 10U & 31U), 1) - 15};
     }
@@ -72,11 +72,11 @@ double fused_sum(const Terms& a, unsigned left, const Terms& b, unsigned right, 
 
 std::uint64_t round_sum(Element element, double sum) {
     const bool is_half = element == Element::F16;
-    const isa::Format format = is_half ? isa::kHalf : isa::kSingle;
+    const arithmetic::Format format = is_half ? arithmetic::kHalf : arithmetic::kSingle;
     // A float is cut short, yet it overflows to infinity.
     const bool is_cut = !is_half && std::abs(sum) < 0x1p128;
-    const std::uint64_t bits =
-        isa::round_to(format, sum, is_cut ? isa::Rounding::Zero : isa::Rounding::Nearest);
+    const std::uint64_t bits = arithmetic::round_to(
+        format, sum, is_cut ? arithmetic::Rounding::Zero : arithmetic::Rounding::Nearest);
     return bits == format.sign() ? 0 : bits;
 }
 
@@ -111,7 +111,7 @@ void multiply_doubles(const Product& product, const Matrix& a, const Matrix& b, 
         for (unsigned k = 0; k < product.a.width(); ++k) {
             const auto x = std::bit_cast<double>(a[left + k]);
             const auto y = std::bit_cast<double>(b[right + k]);
-            sum = isa::with_chip_nan(std::fma(x, y, sum), x, sum, y);
+            sum = arithmetic::with_chip_nan(std::fma(x, y, sum), x, sum, y);
         }
         sums[index] = std::bit_cast<std::uint64_t>(sum);
     });

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "simulator/machine/isa/floats.hpp"
-#include "simulator/machine/isa/half.hpp"
+#include "simulator/machine/arithmetic/floats.hpp"
+#include "simulator/machine/arithmetic/half.hpp"
 
 namespace warpschool::machine::texture {
 namespace {
@@ -53,7 +53,7 @@ struct SliceSum {
     int exponent = 0;
 };
 
-SliceSum sum_slice(const Tap* taps, const std::uint32_t* singles, isa::Format format) {
+SliceSum sum_slice(const Tap* taps, const std::uint32_t* singles, arithmetic::Format format) {
     SliceSum sum;
     for (unsigned tap = 0; tap < 4; ++tap)
         sum.exponent = std::max(sum.exponent, exponent_of(singles[tap]));
@@ -61,7 +61,7 @@ SliceSum sum_slice(const Tap* taps, const std::uint32_t* singles, isa::Format fo
         const int exponent = exponent_of(singles[tap]);
         if (exponent == 0) continue;
         const int shift =
-            sum.exponent - exponent + isa::kSingle.fraction_bits - format.fraction_bits;
+            sum.exponent - exponent + arithmetic::kSingle.fraction_bits - format.fraction_bits;
         const std::int64_t significand = (singles[tap] & 0x7FFFFFU) | 0x800000U;
         const std::int64_t term =
             (significand << kGuardBits >> std::min(shift, 63)) * taps[tap].weight;
@@ -70,7 +70,7 @@ SliceSum sum_slice(const Tap* taps, const std::uint32_t* singles, isa::Format fo
     return sum;
 }
 
-std::uint32_t blend_finite(const Taps& taps, const Channels& singles, isa::Format format,
+std::uint32_t blend_finite(const Taps& taps, const Channels& singles, arithmetic::Format format,
                            bool all_negative) {
     const std::array slices{sum_slice(taps.data(), singles.data(), format),
                             sum_slice(&taps[4], &singles[4], format)};
@@ -80,13 +80,13 @@ std::uint32_t blend_finite(const Taps& taps, const Channels& singles, isa::Forma
     for (const SliceSum& slice : slices)
         sum += (slice.value * 8) >> std::min(exponent - slice.exponent, 63);
     const int scale =
-        exponent - isa::kSingle.bias() - format.fraction_bits - kGuardBits - kWeightBits - 3;
+        exponent - arithmetic::kSingle.bias() - format.fraction_bits - kGuardBits - kWeightBits - 3;
     // Ties go away from zero, which a last bit far below the others brings about.
     const auto magnitude = static_cast<std::uint64_t>(std::abs(sum));
     const int spare = std::countl_zero(magnitude) - 2;
     const std::uint64_t nudged = magnitude == 0 ? 0 : magnitude << spare | 1U;
-    return static_cast<std::uint32_t>(isa::round_to(format, sum < 0 || all_negative, nudged,
-                                                    scale - spare, isa::Rounding::Nearest));
+    return static_cast<std::uint32_t>(arithmetic::round_to(
+        format, sum < 0 || all_negative, nudged, scale - spare, arithmetic::Rounding::Nearest));
 }
 
 std::uint32_t blend_floats(const Texture& texture, const Taps& taps, const Channels& stored) {
@@ -100,10 +100,11 @@ std::uint32_t blend_floats(const Texture& texture, const Taps& taps, const Chann
         if (!std::isfinite(value)) non_finite += value;
         all_negative = all_negative && std::signbit(value);
     }
-    if (non_finite != 0) return std::bit_cast<std::uint32_t>(isa::with_chip_nan(non_finite));
+    if (non_finite != 0) return std::bit_cast<std::uint32_t>(arithmetic::with_chip_nan(non_finite));
     if (texture.channel_bytes == 2)
-        return widen(texture, blend_finite(taps, singles, isa::kHalf, all_negative));
-    return isa::flush(isa::kSingle, blend_finite(taps, singles, isa::kSingle, all_negative));
+        return widen(texture, blend_finite(taps, singles, arithmetic::kHalf, all_negative));
+    return arithmetic::flush(arithmetic::kSingle,
+                             blend_finite(taps, singles, arithmetic::kSingle, all_negative));
 }
 
 }  // namespace
@@ -113,7 +114,8 @@ std::uint32_t stored_border(const Texture& texture, unsigned channel) {
     if (texture.channel_bytes == 4) return bits;
     const auto colour = std::bit_cast<float>(bits);
     if (texture.kind == ChannelKind::Float)
-        return static_cast<std::uint32_t>(isa::round_to(isa::kHalf, colour, isa::Rounding::Zero));
+        return static_cast<std::uint32_t>(
+            arithmetic::round_to(arithmetic::kHalf, colour, arithmetic::Rounding::Zero));
     const std::uint32_t mask = unit_of(ChannelKind::Unsigned, texture.channel_bytes);
     if (!texture.has_unit_values) return bits & mask;
     const double level =
@@ -127,7 +129,8 @@ std::uint32_t stored_border(const Texture& texture, unsigned channel) {
 std::uint32_t widen(const Texture& texture, std::uint32_t stored) {
     if (texture.channel_bytes == 4) return stored;
     if (texture.kind == ChannelKind::Float) {
-        return std::bit_cast<std::uint32_t>(isa::half_to_float(static_cast<std::uint16_t>(stored)));
+        return std::bit_cast<std::uint32_t>(
+            arithmetic::half_to_float(static_cast<std::uint16_t>(stored)));
     }
     const std::int32_t value = integer_of(texture, stored);
     if (!texture.has_unit_values) return static_cast<std::uint32_t>(value);

@@ -3,7 +3,7 @@
 #include "simulator/machine/execute/emit_fault.hpp"
 #include "simulator/machine/execute/warp.hpp"
 #include "simulator/machine/execute/worker.hpp"
-#include "simulator/machine/forms/tables.hpp"
+#include "simulator/machine/memory_and_control/tables.hpp"
 
 namespace warpschool::machine {
 namespace texture {

@@ -6,7 +6,7 @@
 #include "simulator/machine/execute/transfers.hpp"
 #include "simulator/machine/execute/warp.hpp"
 #include "simulator/machine/execute/worker.hpp"
-#include "simulator/machine/forms/memory_forms.hpp"
+#include "simulator/machine/memory_and_control/memory_forms.hpp"
 #include "simulator/machine/texture/objects.hpp"
 
 namespace warpschool::machine::texture {

@@ -4,7 +4,7 @@
 #include <thread>
 #include <utility>
 
-#include "simulator/machine/forms/memory_barriers.hpp"
+#include "simulator/machine/memory_and_control/memory_barriers.hpp"
 #include "simulator/observers/access_costs.hpp"
 #include "simulator/observers/races/comparison.hpp"
 
