@@ -2,9 +2,12 @@
 /// The three workloads, as every contestant of the benchmark reads, fills and checks them.
 #pragma once
 
+#include <unistd.h>
+
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <string>
 #include <vector>
@@ -13,6 +16,26 @@ inline constexpr int kVectorBlock = 256;
 inline constexpr int kTransposeTile = 32;
 inline constexpr int kTransposeRows = 8;
 inline constexpr int kProductTile = 16;
+
+/// The peak memory of this process, and of its simulated device if it has one.
+inline double peak_kilobytes() {
+    double sum = 0;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+        const auto process =
+            static_cast<pid_t>(std::strtol(entry.path().filename().c_str(), nullptr, 10));
+        if (process == 0 || getpgid(process) != getpgrp()) continue;
+        std::ifstream status(entry.path() / "status");
+        std::string word;
+        status >> word >> word;
+        if (process != getpid() && word != "warpschool-devi") continue;  // Linux cuts the name.
+        while (status >> word && word != "VmHWM:") {
+        }
+        double kilobytes = 0;
+        status >> kilobytes;
+        sum += kilobytes;
+    }
+    return sum;
+}
 
 /// From the command line `sum|transpose|product N`: a vector's length, or a matrix's side.
 struct Workload {
@@ -53,15 +76,9 @@ struct Workload {
         }
     }
 
-    /// Prints the time and the process's peak memory. @return the exit status: 0 if `c` is right.
+    /// Prints the time and the peak memory. @return the exit status: 0 if `c` is right.
     int report(double milliseconds) const {
-        std::ifstream status("/proc/self/status");
-        std::string word;
-        while (status >> word && word != "VmHWM:") {
-        }
-        double peak_kilobytes = 0;
-        status >> peak_kilobytes;
-        std::printf("%.3f %.1f\n", milliseconds, peak_kilobytes / 1024);
+        std::printf("%.3f %.1f\n", milliseconds, peak_kilobytes() / 1024);
         std::vector<float> expected(c.size());
         compute_on_host(expected);
         return c == expected ? 0 : 1;
