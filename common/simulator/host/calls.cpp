@@ -27,10 +27,13 @@ struct Line {
     unsigned mailbox = connection.claim_mailbox();
     link::Channel channel{connection.arena().mailbox(mailbox), link::End::Program};
     link::Request request{.name = {}, .process = getpid(), .is_new_thread = true};
+    std::optional<int> early_status{};  ///< Of a call that a signal handler saw to its end.
 };
 
 thread_local Line* thread_line = nullptr;
-thread_local bool thread_is_in_call = false;
+thread_local volatile Activity thread_activity = Activity::Outside;
+
+constexpr int kNotPermitted = 800;  // In both APIs.
 
 /// A key's destructor runs after those of thread_local objects, and never for the main thread.
 pthread_key_t make_line_key() {
@@ -74,13 +77,6 @@ void send_kept_calls() {
     kept.are_due = false;
 }
 
-std::string_view await_orders(Line& line) {
-    while (true) {
-        if (const auto orders = line.channel.receive()) return *orders;
-        line.connection.follow_the_device();
-    }
-}
-
 // It takes none of the signals that are meant for the program's own threads.
 void start_helper() {
     sigset_t blocked;
@@ -108,13 +104,43 @@ std::optional<int> obey_all(std::string_view orders, link::Channel& channel) {
         if (order.kind == link::OrderKind::Return) return static_cast<int>(order.value);
         if (order.kind == link::OrderKind::StartHelper) start_helper();
         // Such an order comes alone, so the calls of the program's function overwrite nothing.
-        thread_is_in_call = order.kind != link::OrderKind::Run;
+        if (order.kind == link::OrderKind::Run) thread_activity = Activity::Outside;
         answered += obey(order, payload, channel.outbox() + answered);
-        thread_is_in_call = true;
+        thread_activity = Activity::Obeying;
     }
     link::begin_answer(channel.outbox());
     channel.send(answered);
     return std::nullopt;
+}
+
+/// Carries out orders until the call in progress is over. @return Its status.
+int finish_call(Line& line) {
+    while (true) {
+        thread_activity = Activity::Waiting;
+        const std::optional<std::string_view> orders = line.channel.receive();
+        if (line.early_status) return *std::exchange(line.early_status, std::nullopt);
+        if (!orders) {
+            line.connection.follow_the_device();
+            continue;
+        }
+        thread_activity = Activity::Obeying;
+        if (const std::optional<int> status = obey_all(*orders, line.channel)) return *status;
+    }
+}
+
+int make_call(Line& own, std::string_view name, std::string_view arguments,
+              std::optional<trace::Location> line) {
+    thread_activity = Activity::Obeying;
+    link::Request& request = own.request;
+    request.name = name;
+    request.arguments = arguments;
+    request.uses_own_stream = uses_own_stream();
+    request.has_line = line.has_value();
+    request.line = line ? line->line : 0;
+    request.file = line ? std::move(line->file) : std::string();
+    own.channel.send(link::write_request(request, own.channel.outbox()));
+    request.is_new_thread = false;
+    return finish_call(own);
 }
 
 /// Exit handlers run newest first, and this one is older than any static object of the program.
@@ -122,7 +148,9 @@ std::optional<int> obey_all(std::string_view orders, link::Channel& channel) {
     on_exit(
         [](int status, void*) {
             const Connection* connection = Connection::find();
-            if (connection == nullptr || !connection->is_owner() || is_in_call()) return;
+            if (connection == nullptr || !connection->is_owner()) return;
+            // A signal handler that exits must not wait for a kernel.
+            if (activity() != Activity::Outside) return;
             notify(link::Exit{status});
         },
         nullptr);
@@ -131,29 +159,23 @@ std::optional<int> obey_all(std::string_view orders, link::Channel& channel) {
 }  // namespace
 
 int send(std::string_view name, std::string_view arguments, std::optional<trace::Location> line) {
+    const Activity before = thread_activity;
+    if (before == Activity::Obeying && name != link::Crash::kName) return kNotPermitted;
     const int saved_errno = errno;
-    if (!thread_is_in_call) send_kept_calls();
+    if (before == Activity::Outside) send_kept_calls();
     Line& own = own_line();
-    const bool was_in_call = std::exchange(thread_is_in_call, true);
-    link::Request& request = own.request;
-    request.name = name;
-    request.arguments = arguments;
-    request.uses_own_stream = uses_own_stream();
-    request.has_line = line.has_value();
-    request.line = line ? line->line : 0;
-    request.file = line ? std::move(line->file) : std::string();
-
-    std::optional<int> status;
+    int status = 0;
     try {
-        own.channel.send(link::write_request(request, own.channel.outbox()));
-        request.is_new_thread = false;
-        while (!status) status = obey_all(await_orders(own), own.channel);
+        std::optional<int> interrupted;
+        if (before == Activity::Waiting) interrupted = finish_call(own);
+        status = make_call(own, name, arguments, std::move(line));
+        own.early_status = interrupted;
     } catch (const link::Nonsense&) {
         end_process(trace::kExitFailed, "the program wrote over its link to the device");
     }
-    thread_is_in_call = was_in_call;
+    thread_activity = before;
     errno = saved_errno;
-    return *status;
+    return status;
 }
 
 void send_later(std::function<void()> calls) {
@@ -163,7 +185,7 @@ void send_later(std::function<void()> calls) {
     kept.are_due = true;
 }
 
-bool is_in_call() { return thread_is_in_call; }
+Activity activity() { return thread_activity; }
 
 bool& uses_own_stream() {
     thread_local bool uses = false;

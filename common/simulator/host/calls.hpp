@@ -2,6 +2,7 @@
 /// Sends a thread's calls to the device.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string_view>
@@ -32,8 +33,14 @@ int notify(const Notice& notice) {
 /// Keeps calls until the program makes one, so that a program that makes none starts no device.
 void send_later(std::function<void()> calls);
 
-/// True while this thread is in a call, and so cannot make another. A host function is in none.
-bool is_in_call();
+/// What a thread is doing, as a signal handler finds it.
+enum class Activity : std::uint8_t {
+    Outside,  ///< It is in no call. Nor is a host function.
+    Waiting,  ///< For the device. Another call first waits for the end of this one.
+    Obeying,  ///< It carries out orders, and can send nothing but link::Crash.
+};
+
+Activity activity();
 
 /// What a null stream means in this thread: its own default stream, or the legacy one.
 bool& uses_own_stream();

@@ -71,7 +71,7 @@ bool is_handled_by(int number, void (*handler)(int, siginfo_t*, void*)) {
 
 /// @return false if the address is not one that the guard protects.
 bool let_through(std::uint64_t address, Interrupted interrupted) {
-    if (is_in_call()) return false;
+    if (activity() == Activity::Obeying) return false;
     const int outcome = notify(link::PageTouched{address, 1, interrupted.was_writing()});
     if (outcome != link::PageTouched::kHarmless) return outcome == link::PageTouched::kStaysOpen;
     // Harmless, but the next access to the page may not be: close it again after this one.
@@ -99,7 +99,8 @@ void on_step(int number, siginfo_t* info, void* context) {
 /// Records all that would be lost with the process, and says where a signal ended it.
 void report_crash(int signal, const link::Crash& crash) {
     const trace::Location line = user_line();
-    send(link::Crash::kName, bytes_of(crash), line);
+    // The end of a kernel that is running may be far off.
+    if (activity() != Activity::Waiting) send(link::Crash::kName, bytes_of(crash), line);
     if (ftrylockfile(stdout) == 0) {
         std::fflush(stdout);
         funlockfile(stdout);
@@ -119,7 +120,8 @@ void on_fault(int number, siginfo_t* info, void* context) {
     const bool may_be_guarded = number == SIGSEGV && info->si_code == SEGV_ACCERR;
     if (!may_be_guarded || !let_through(address, interrupted)) {
         alarm(kSecondsForReport);
-        report_crash(number, {address, is_access, interrupted.was_writing(), is_in_call()});
+        report_crash(number, {address, is_access, interrupted.was_writing(),
+                              activity() == Activity::Obeying});
         alarm(0);
         pass_on(number, *info);
     }

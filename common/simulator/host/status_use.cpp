@@ -1,6 +1,7 @@
 #include "simulator/host/status_use.hpp"
 
 #include <mutex>
+
 #include "simulator/host/bare_call.hpp"
 #include "simulator/host/read_file.hpp"
 #include "simulator/host/result_fate.hpp"

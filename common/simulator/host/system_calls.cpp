@@ -18,7 +18,7 @@ constexpr bool kSent = false;
 
 void hand_to_system(const void* buffer, std::size_t bytes, bool is_filled) {
     const auto address = reinterpret_cast<std::uint64_t>(buffer);
-    if (bytes == 0 || !may_be_protected(address, bytes) || is_in_call()) return;
+    if (bytes == 0 || !may_be_protected(address, bytes) || activity() != Activity::Outside) return;
     notify(link::PageTouched{address, bytes, is_filled});
 }
 

@@ -4,9 +4,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <optional>
 
-#include <cstring>
 #include "simulator/link/messages.hpp"
 #include "simulator/runtime/failure.hpp"
 #include "simulator/runtime/host_memory.hpp"

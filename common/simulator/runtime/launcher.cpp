@@ -1,9 +1,10 @@
 #include "simulator/runtime/launcher.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <utility>
 
-#include <unistd.h>
 #include "simulator/device/device.hpp"
 #include "simulator/machine/code.hpp"
 #include "simulator/runtime/failure.hpp"

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <deque>
 #include <map>
 #include <utility>
 
-#include <deque>
 #include "simulator/observers/faults/undefined_values.hpp"
 #include "simulator/runtime/allocator.hpp"
 #include "simulator/runtime/failure.hpp"

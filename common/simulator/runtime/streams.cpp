@@ -1,6 +1,7 @@
 #include "simulator/runtime/streams.hpp"
 
 #include <algorithm>
+
 #include "simulator/runtime/devices.hpp"
 
 namespace warpschool::runtime {

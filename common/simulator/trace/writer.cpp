@@ -125,9 +125,10 @@ void Writer::replace(std::uint32_t index, const Launch& launch) {
     Encoder(*this).record(format::RecordType::LateLaunch, index, launch);
 }
 
-void Writer::add_exit() { Encoder(*this).record(format::RecordType::Exit);
-// The next process of the program may want the file before this device has ended.
-if (flush()) flock(descriptor_, LOCK_UN);
+void Writer::add_exit() {
+    Encoder(*this).record(format::RecordType::Exit);
+    // The next process of the program may want the file before this device has ended.
+    if (flush()) flock(descriptor_, LOCK_UN);
 }
 
 bool Writer::flush() {

@@ -62,7 +62,8 @@ TEST_P(ErasedFault, IsFoundOnlyByAReplay) {
 INSTANTIATE_TEST_SUITE_P(Replays, ErasedFault,
                          testing::Values("variables", "after_reset", "last_block", "later_shape",
                                          "later_arguments", "state_before", "no_first_value",
-                                         "virtual_call", "sunk_load", "overwritten_load", "unread_array"),
+                                         "virtual_call", "sunk_load", "overwritten_load",
+                                         "unread_array"),
                          name_of_replay);
 
 using NoErasedFault = Replay;

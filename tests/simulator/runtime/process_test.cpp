@@ -211,6 +211,12 @@ TEST(Process, SaysSoWhenItClosesItsLinkToTheDevice) {
     EXPECT_THAT(run.outcome.err, HasSubstr("closed the descriptor that links it to the device"));
 }
 
+TEST(Process, ServesASignalHandlerOnceTheCallThatItInterruptsIsOver) {
+    const auto run = run_process("call_from_a_signal_handler");
+    EXPECT_EQ(run.outcome.out, "84 42\n") << harness::describe(run);
+    EXPECT_TRUE(run.trace.findings.empty()) << harness::describe(run);
+}
+
 TEST(Process, HasNoChildThatItDidNotMake) {
     EXPECT_EQ(run_process("waits_for_all_children").outcome.out, "-1\n");
 }

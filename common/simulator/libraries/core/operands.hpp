@@ -87,8 +87,8 @@ template <class T>
 class Scalar {
 public:
     /// Zero.
-Scalar() = default;
-Scalar(const char* name, const T* pointer, bool is_on_device) : name_(name) {
+    Scalar() = default;
+    Scalar(const char* name, const T* pointer, bool is_on_device) : name_(name) {
         require_pointer(name, pointer);
         if (is_on_device) {
             on_device_ = pointer;

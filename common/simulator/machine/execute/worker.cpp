@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-
 #include <utility>
+
 #include "simulator/machine/execute/block.hpp"
 #include "simulator/machine/execute/hangs.hpp"
 

@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <ctime>
 #include <thread>
 
@@ -135,6 +136,22 @@ CASE(long_kernel) {
     std::printf("%d\n", getpid());
     std::fflush(stdout);
     churn<<<1, 1>>>(value);
+}
+
+__global__ void count_down(volatile int* left) {
+    for (*left = 1'000'000; *left > 42; *left = *left - 1) continue;
+}
+
+// The handler makes two calls while the launch is in progress.
+CASE(call_from_a_signal_handler) {
+    static int* left = device_array(1);
+    static volatile int seen = 0;
+    count_down<<<1, 1>>>(left);
+    std::signal(SIGALRM, [](int) { seen = first_of(left) + first_of(left); });
+    ualarm(20'000, 0);
+    count_down<<<1, 1>>>(left);
+    while (seen == 0) continue;
+    std::printf("%d %d\n", seen, first_of(left));
 }
 
 CASE(closed_descriptors) {
