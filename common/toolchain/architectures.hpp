@@ -13,6 +13,7 @@ struct Architecture {
     int number = 0;        ///< 90 for sm_90.
     std::string suffix{};  ///< "a" for sm_90a.
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): it misreads <=>.
     auto operator<=>(const Architecture&) const = default;
 };
 

@@ -43,9 +43,9 @@ std::vector<std::string> libraries_in(Elf* elf, Elf_Scn* section, const GElf_Shd
     }
     for (std::string& library : libraries) {
         const auto home = std::ranges::find_if(folders, [&](const std::string& folder) {
-            return std::filesystem::exists(folder + "/" + library);
+            return std::filesystem::exists(std::filesystem::path(folder) / library);
         });
-        if (home != folders.end()) library = *home + "/" + library;
+        if (home != folders.end()) library = std::filesystem::path(*home) / library;
     }
     return libraries;
 }

@@ -20,6 +20,7 @@ struct RowOwner {
     std::uint32_t device = 0;
     std::int64_t stream = 0;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): it misreads <=>.
     auto operator<=>(const RowOwner&) const = default;
 };
 

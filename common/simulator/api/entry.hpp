@@ -25,7 +25,7 @@ inline const bool kIsOffered = offer({Name.text, Way, sizeof(Body),
 
 /// Has the device run a body, which must capture by value. @return The call's status.
 template <CallName Name, Door Way, class Body>
-int on_device(const Body& body, std::optional<trace::Location> line = std::nullopt) {
+int on_device(const Body& body, std::optional<trace::Location>&& line = std::nullopt) {
     static_cast<void>(kIsOffered<Name, Way, Body>);
     return host::send(Name.text, host::bytes_of(body), std::move(line));
 }

@@ -22,6 +22,7 @@ struct ArrayUse {
     std::uint64_t start = 0;
     std::string_view shared_name{};
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): it misreads <=>.
     auto operator<=>(const ArrayUse&) const = default;
 };
 

@@ -122,7 +122,7 @@ Copy Transfers::plan_copy(Side to, Side from, Extent extent, cudaMemcpyKind dire
         this_call().api() == Api::Runtime ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
     check_pitch(to, extent, bad_pitch);
     check_pitch(from, extent, bad_pitch);
-    const Copy copy{resolve(to, extent, "writes"), resolve(from, extent, "reads"), extent};
+    Copy copy{resolve(to, extent, "writes"), resolve(from, extent, "reads"), extent};
     if ((says_from_device(direction) && copy.from.allocation == nullptr) ||
         (says_to_device(direction) && copy.to.allocation == nullptr)) {
         fail(cudaErrorInvalidValue, trace::FindingKind::Api, contradiction(copy, direction),
