@@ -67,6 +67,21 @@ bool KeptAddress::is_gone(const void* frame) const {
                          is_on_own_stack(stack_end));
 }
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+// A sanitizer's `free` comes before ours, but it has a hook.
+extern "C" int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void*,
+                                                                  std::size_t),
+                                                         void (*)(const volatile void*));
+
+[[gnu::constructor]] static void hook_free() {
+    __sanitizer_install_malloc_and_free_hooks([](const volatile void*, std::size_t) {},
+                                              [](const volatile void* block) {
+                                                  if (block != nullptr && kept_addresses != 0)
+                                                      note_freed(const_cast<void*>(block));
+                                              });
+}
+#endif
+
 // Stands in for the C library's `free`, which `delete` calls too.
 [[gnu::visibility("default")]] void wrap_free(void* block) __asm__("free");
 void wrap_free(void* block) {

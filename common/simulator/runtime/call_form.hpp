@@ -47,6 +47,16 @@ const CallForm* find_form(std::string_view name);
 /// Those of the libraries that are loaded.
 std::vector<CallForm> all_forms();
 
+/// A `bool` among a call's arguments. Any byte is a valid one.
+class Flag {
+public:
+    constexpr Flag(bool value = false) : byte_(value ? 1 : 0) {}
+    constexpr operator bool() const { return byte_ != 0; }
+
+private:
+    std::uint8_t byte_;
+};
+
 /// A name as a template's argument.
 template <std::size_t Size>
 struct CallName {

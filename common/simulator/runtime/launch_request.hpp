@@ -7,6 +7,8 @@
 #include <cstddef>
 #include <span>
 
+#include "simulator/runtime/call_form.hpp"
+
 namespace warpschool::runtime {
 
 /// What a call asks to launch. Its pointers are the program's.
@@ -17,7 +19,7 @@ struct LaunchRequest {
     std::size_t shared_bytes = 0;
     void** arguments = nullptr;
     std::span<const std::byte> packed_arguments{};  ///< The driver's other way to pass them.
-    bool cooperative = false;
+    Flag cooperative = false;
 };
 
 }  // namespace warpschool::runtime

@@ -116,12 +116,13 @@ WARPSCHOOL_EXPORT CUresult cuModuleLoadDataEx(CUmodule* module, const void* imag
 WARPSCHOOL_EXPORT CUresult cuModuleLoad(CUmodule* module, const char* path) {
     const std::optional<std::string> file = path == nullptr ? std::nullopt : host::read_file(path);
     const char* const image = file ? file->c_str() : nullptr;
-    return driver_call<__func__>([=, is_whole = file && is_whole_image(*file)](Runtime& runtime) {
-        require(path != nullptr);
-        require(image != nullptr, cudaErrorFileNotFound);
-        require(is_whole, cudaErrorInvalidKernelImage);
-        give(module, load_module(runtime, image));
-    });
+    return driver_call<__func__>(
+        [=, is_whole = Flag(file && is_whole_image(*file))](Runtime& runtime) {
+            require(path != nullptr);
+            require(image != nullptr, cudaErrorFileNotFound);
+            require(is_whole, cudaErrorInvalidKernelImage);
+            give(module, load_module(runtime, image));
+        });
 }
 
 WARPSCHOOL_EXPORT CUresult cuModuleUnload(CUmodule handle) {

@@ -63,7 +63,7 @@ struct ArrayCopy {
     cudaMemcpyKind direction;
     cudaStream_t stream = nullptr;
     Manner manner = Manner::Sync;
-    bool has_pitch = true;
+    Flag has_pitch = true;
 
     Side array_side(Runtime& runtime, cudaMemcpyKind usual) const {
         require(!has_pitch || extent.width <= other.pitch, cudaErrorInvalidPitchValue);

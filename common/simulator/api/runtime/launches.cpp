@@ -14,7 +14,7 @@ namespace {
 cudaError_t launch_kernel(const LaunchRequest& request, cudaStream_t stream) {
     const std::optional<trace::Location> chevrons = std::exchange(chevrons_line(), {});
     const CarriedArguments carried = carry_arguments(request.function, request.arguments);
-    const auto body = [=, is_chevrons = chevrons.has_value()](Runtime& runtime) {
+    const auto body = [=, is_chevrons = Flag(chevrons.has_value())](Runtime& runtime) {
         if (is_chevrons) this_call().become_chevrons();
         if (carried.unknown_layout == nullptr)
             return runtime.launch(request, stream, carried.bytes);

@@ -23,8 +23,11 @@ WARPSCHOOL_EXPORT cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, siz
 WARPSCHOOL_EXPORT cudaError_t cudaMalloc3D(cudaPitchedPtr* pitched, cudaExtent extent) {
     return runtime_call<__func__>([=](Runtime& runtime) {
         give(pitched, {nullptr, 0, extent.width, extent.height});
-        give(&pitched->pitch,
-             runtime.allocate_pitched(&pitched->ptr, {extent.width, extent.height, extent.depth}));
+        // The pointer is the first member.
+        const std::size_t pitch = runtime.allocate_pitched(
+            reinterpret_cast<void**>(pitched), {extent.width, extent.height, extent.depth});
+        write_host(reinterpret_cast<char*>(pitched) + offsetof(cudaPitchedPtr, pitch), &pitch,
+                   sizeof pitch);
     });
 }
 
