@@ -53,6 +53,14 @@ bool Backlog::is_done(const order::Clock& clock) const {
     });
 }
 
+const trace::Location* Backlog::waiting_kernel(std::uint32_t device) const {
+    for (const auto& [stream, entries] : streams_) {
+        const Task& task = entries.front().task;
+        if (task.pause && task.device == device) return &task.work.location;
+    }
+    return nullptr;
+}
+
 void Backlog::add(Task task) {
     const std::uint32_t stream = task.point.stream;
     // A kernel that has just paused may have written what another waits for.

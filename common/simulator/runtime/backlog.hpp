@@ -21,6 +21,8 @@ public:
         : performer_(performer), devices_(devices), recorder_(recorder), lock_(lock) {}
 
     bool is_empty() const { return streams_.empty(); }
+    /// The line that launched a kernel which now waits on a device, or null.
+    const trace::Location* waiting_kernel(std::uint32_t device) const;
     /// Whether all that a clock covers has finished.
     bool is_done(const order::Clock& clock) const;
 

@@ -87,6 +87,14 @@ void Loader::unload(Module& module, std::uint32_t device) {
     }
 }
 
+bool Loader::is_unloaded(const void* address) const {
+    const Function* function = registry_.find_function(address);
+    if (function == nullptr || settings_.loads_eagerly) return false;
+    const auto module = function->module->loaded.find(current_device());
+    return function->module->fatbin != nullptr &&
+           (module == function->module->loaded.end() || !module->second.kernels.contains(function));
+}
+
 Function& Loader::function(const void* address) {
     Function* function = registry_.find_function(address);
     if (function == nullptr) {

@@ -25,6 +25,9 @@ public:
     /// Frees a module's code and variables. A registered one can be loaded afresh.
     void unload(Module& module, std::uint32_t device);
 
+    /// Whether that is a kernel of the program which the current device has yet to load.
+    bool is_unloaded(const void* address) const;
+
     /// The kernel with that handle or host stub, loaded.
     Function& function(const void* address);
     LoadedKernel& kernel(Function& function, std::uint32_t device = current_device());

@@ -130,6 +130,15 @@ KernelLimits Runtime::limits_of(const void* function) {
 
 void Runtime::launch(const LaunchRequest& request, cudaStream_t stream,
                      std::span<const std::byte> carried) {
+    const trace::Location* waiting = backlog.waiting_kernel(current_device());
+    if (waiting != nullptr && loader.is_unloaded(request.function)) {
+        recorder.report(
+            {trace::FindingKind::Launch,
+             trace::Severity::Warning,
+             phrase("launch.loads-late"),
+             {this_call().location(), noted(*waiting, phrase("launch.loads-late.waiting"))},
+             phrase("launch.loads-late.advice")});
+    }
     queue.submit(stream, {launcher.plan(request, carried)});
 }
 

@@ -67,6 +67,7 @@ Settings Settings::from_environment() {
                                  trace::kMostDevices)};
     }
     settings.devices = static_cast<unsigned>(devices);
+    settings.loads_eagerly = variable_text("CUDA_MODULE_LOADING") == "EAGER";
     settings.snapshot_file = variable_text(trace::kSnapshotVariable);
     if (const std::string file(variable_text(trace::kCodeVariable)); !file.empty()) {
         std::ifstream code(file, std::ios::binary);

@@ -20,6 +20,7 @@ struct Settings {
     unsigned cores = 1;
     std::vector<std::string> replay_files{};
     unsigned devices = 1;
+    bool loads_eagerly = false;  ///< As CUDA's own variable asks.
     std::string snapshot_file{};
     std::optional<std::string> known_code{};  ///< What the file of trace::kCodeVariable holds.
 

@@ -44,6 +44,14 @@ TEST(Waiting, IsAHangAtItsLineWhenNothingCanMove) {
     }
 }
 
+TEST(Waiting, WarnsOfAKernelThatIsLoadedMeanwhile) {
+    const auto run = harness::simulate(kWaitingSource, {"for_a_later_kernel", "lazily"});
+    EXPECT_EQ(run.outcome.out, "42\n");
+    ASSERT_EQ(run.trace.findings.size(), 1U) << harness::describe(run);
+    EXPECT_EQ(run.trace.findings[0].severity, trace::Severity::Warning);
+    EXPECT_THAT(harness::describe(run), testing::HasSubstr("CUDA_MODULE_LOADING=EAGER"));
+}
+
 TEST(Waiting, LogsLateWorkInTheOrderOfTheCalls) {
     const trace::Trace trace = run_waiting("a_host_function_for_the_host").trace;
     const auto copy =

@@ -49,6 +49,12 @@ constexpr Entry kLaunchesEntries[] = {
      "Pass a __global__ function, or a handle from a module that is still loaded."},
     {"launch.no-chevrons", "a kernel is called like an ordinary function, and does not run"},
     {"launch.no-chevrons.advice", "Launch it with <<<grid, block>>>, through a pointer too."},
+    {"launch.loads-late", "this kernel is used for the first time while another kernel is waiting"},
+    {"launch.loads-late.waiting", "the waiting kernel is launched here"},
+    {"launch.loads-late.advice",
+     "CUDA loads a kernel at its first use, and to load it may wait until the device is idle. On a "
+     "GPU the program can hang here. Call cudaFuncGetAttributes on each kernel before the first "
+     "launch, or set CUDA_MODULE_LOADING=EAGER."},
     {"launch.lost-output",
      "what this kernel printed is lost, as the program ends without waiting for it"},
     {"launch.lost-output.advice",

@@ -182,6 +182,7 @@ CASE(a_host_function_for_the_host) {
     print_when_done(result);
 }
 
+// An H100 runs host functions one at a time, and hangs here.
 CASE(a_host_function_for_another) {
     static std::atomic<bool> released;
     MUST(cudaLaunchHostFunc(new_stream(), await_release, &released));
@@ -229,7 +230,11 @@ CASE(stuck_at_exit) {
     std::exit(0);
 }
 
+// With a second argument, each kernel is loaded at its first launch.
 int main(int count, char** arguments) {
+    cudaFuncAttributes attributes{};
+    if (count == 2) MUST(cudaFuncGetAttributes(&attributes, write_then_signal));
+    if (count == 2) MUST(cudaFuncGetAttributes(&attributes, add_one));
     run_case(count, arguments);
     MUST(cudaDeviceReset());
 }
