@@ -70,6 +70,14 @@ public:
                  trace::kExitFailed, true);
     }
 
+    /// Ends the run if the program has closed its pipe, or written to it, within that time.
+    void watch_pipe(int milliseconds) {
+        pollfd pipe{STDIN_FILENO, POLLIN, 0};
+        if (poll(&pipe, 1, milliseconds) <= 0) return;
+        if ((pipe.revents & POLLIN) != 0) end_over_nonsense();
+        leave(arena_, Farewell::Deserted, 0);
+    }
+
 private:
     void serve(unsigned mailbox) {
         unsigned depth = 0;
@@ -85,6 +93,8 @@ private:
                 const link::Request request = caller.next_call();
                 if (is_first) start_thread(mailbox + 1);
                 if (is_first || request.is_new_thread) thread = new_thread_state(caller);
+                // So that the verdict does not depend on which thread is quicker.
+                if (request.name == link::Exit::kName) watch_pipe(0);
                 serve_one(request, false);
                 depth = 0;
             }
@@ -188,10 +198,7 @@ void run_device(char** arguments) {
         Server server(runtime, arena);
         handle_signals(server);
         server.start_thread(0);
-        pollfd pipe{STDIN_FILENO, POLLIN, 0};
-        while (poll(&pipe, 1, -1) < 0) continue;
-        if ((pipe.revents & POLLIN) != 0) server.end_over_nonsense();
-        leave(arena, Farewell::Deserted, 0);
+        while (true) server.watch_pipe(-1);
     } catch (const Ending& ending) {
         leave(arena, ending);
     } catch (const std::exception& error) {

@@ -77,7 +77,6 @@ void for_descriptors(bool only_pipes, Act act) {
         if (fstat(descriptor, &facts) == 0 && (!only_pipes || S_ISFIFO(facts.st_mode)))
             act(descriptor);
     }
-    usleep(200'000);
 }
 
 void write_junk(int descriptor) { (void)!write(descriptor, "junk", 4); }
