@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/sandbox.hpp"
 #include "support/text.hpp"
 #include "toolchain/compilation.hpp"
 #include "toolchain/fingerprint.hpp"
@@ -306,6 +308,18 @@ void explain_lookalikes(const CudaBuild& request, std::string& diagnostics) {
     std::vector<std::string> texts;
     for (const fs::path& source : request.sources) {
         if (fs::is_regular_file(source)) texts.push_back(support::read_file(source));
+    }
+    std::set<fs::path> headers;
+    // CUDA 12.0 names the line of a header, but does not quote it.
+    for (const std::string& line : support::split_lines(diagnostics)) {
+        const std::size_t end = line.find("): error");
+        if (end == std::string::npos || request.sources.empty()) continue;
+        const fs::path header = line.substr(0, line.rfind('(', end));
+        std::error_code absent;
+        if (fs::is_regular_file(header, absent) &&
+            support::lies_within(header, {fs::absolute(request.sources.front()).parent_path()})) {
+            if (headers.insert(header).second) texts.push_back(support::read_file(header));
+        }
     }
     for (const std::string& hint : retyping_hints(texts, diagnostics))
         diagnostics += "hint: " + hint + "\n";

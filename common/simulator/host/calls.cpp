@@ -93,8 +93,15 @@ void start_helper() {
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
+/// The device orders what different threads do for it. This shows that order to a race detector.
+void pass_the_baton() {
+    static std::atomic<unsigned> baton = 0;
+    ++baton;
+}
+
 /// Carries out a list of orders. @return The call's status, if it is over.
 std::optional<int> obey_all(std::string_view orders, link::Channel& channel) {
+    pass_the_baton();
     std::size_t answered = link::kAnswerStart;
     while (orders.size() >= sizeof(link::Order)) {
         link::Order order;
@@ -108,6 +115,7 @@ std::optional<int> obey_all(std::string_view orders, link::Channel& channel) {
         answered += obey(order, payload, channel.outbox() + answered);
         thread_activity = Activity::Obeying;
     }
+    pass_the_baton();
     link::begin_answer(channel.outbox());
     channel.send(answered);
     return std::nullopt;
@@ -131,6 +139,7 @@ int finish_call(Line& line) {
 int make_call(Line& own, std::string_view name, std::string_view arguments,
               std::optional<trace::Location> line) {
     thread_activity = Activity::Obeying;
+    pass_the_baton();
     link::Request& request = own.request;
     request.name = name;
     request.arguments = arguments;

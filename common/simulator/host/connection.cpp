@@ -32,14 +32,14 @@ using trace::kExitOurFault;
 #ifdef __SANITIZE_THREAD__
 // It leaves little room, and more would fit in some runs only.
 constexpr std::uint64_t kLargestRange = std::uint64_t{1} << 38U;
+constexpr std::uint64_t kPreferredStart = std::uint64_t{0x10} << 32U;
 #else
 constexpr std::uint64_t kLargestRange = std::uint64_t{1} << 42U;
+// Asking for one place makes the addresses that a program prints the same from run to run.
+constexpr std::uint64_t kPreferredStart = std::uint64_t{0x5000} << 32U;
 #endif
 constexpr std::uint64_t kSmallestRange = std::uint64_t{1} << 28U;
 constexpr std::uint64_t kLargestArena = kLargestRange / 4;
-
-// Asking for one place makes the addresses that a program prints the same from run to run.
-constexpr std::uint64_t kPreferredStart = std::uint64_t{0x5000} << 32U;
 
 std::atomic<Connection*> the_connection = nullptr;  // Never destroyed.
 
@@ -156,8 +156,8 @@ Connection& Connection::open() {
     const std::uint64_t room = std::bit_floor(static_cast<std::uint64_t>(file_bytes));
     const Range range = map_largest(kPreferredStart, kLargestRange, kSmallestRange, -1);
     const Range arena =
-        map_largest(kPreferredStart + 2 * kLargestRange, std::min({kLargestArena, share, room}),
-                    link::Arena::least_bytes(), file);
+        map_largest(kPreferredStart + kLargestRange + kLargestArena,
+                    std::min({kLargestArena, share, room}), link::Arena::least_bytes(), file);
     std::array<int, 2> pipe{};
     if (pipe2(pipe.data(), O_CLOEXEC) != 0) cannot_start("a pipe");
     spawn_device(file, pipe[0], arena, range);

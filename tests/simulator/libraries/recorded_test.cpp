@@ -69,6 +69,10 @@ TEST_P(RecordedLibrary, AnswersAsOnTheH100) {
     const toolchain::Simulation run =
         harness::run(harness::build({.sources = {stem + ".cpp"}, .libraries = {GetParam()}}),
                      {folder.path() / "recording"});
+    if (harness::tools().toolkit().major == 12 &&
+        harness::describe(run).find("this old version of cuRAND") != std::string::npos) {
+        GTEST_SKIP() << "This cuRAND cannot give Philox an offset on the host.";
+    }
     ASSERT_TRUE(run.outcome.succeeded()) << run.outcome.describe() << run.outcome.err;
 
     std::vector<std::string> theirs = support::split_lines(unpacked.out);

@@ -36,6 +36,7 @@ constexpr Entry kGapsEntries[] = {
     {"feature.huge-size", "a library size of 2^31 or more"},
     {"feature.legacy-cublas", "{0} from the legacy header cublas.h"},
     {"feature.integer-gemm", "cuBLAS's gemm on integers, or with an emulated compute type"},
+    {"curand.philox-offset", "an offset for Philox with this old version of cuRAND"},
     {"feature.curand-alone", "cuRAND without NVIDIA's own libcurand"},
     {"feature.cusparse-types", "cuSPARSE on values other than float and double"},
     {"feature.cusparse-short-indices", "cuSPARSE with 16-bit indices"},

@@ -64,20 +64,43 @@ struct Generator {
     std::shared_ptr<curandGenerator_st> source;
     bool is_for_host = false;
     cudaStream_t stream = nullptr;
+    bool is_philox = false;
 };
 
 template <bool IsForHost>
 void create_generator(curandGenerator_t* handle, curandRngType_t type) {
     curandGenerator_t source = nullptr;
     pass_on(WARPSCHOOL_NVIDIAS(curandCreateGeneratorHost)(&source, type));
-    Objects<Generator>::create(handle,
-                               {{source, WARPSCHOOL_NVIDIAS(curandDestroyGenerator)}, IsForHost});
+    Objects<Generator>::create(handle, {{source, WARPSCHOOL_NVIDIAS(curandDestroyGenerator)},
+                                        IsForHost,
+                                        nullptr,
+                                        type == CURAND_RNG_PSEUDO_PHILOX4_32_10});
 }
 
 template <class... Values>
 void change(curandStatus_t (*setter)(curandGenerator_t, Values...), curandGenerator_t handle,
             Values... values) {
     pass_on(setter(Objects<Generator>::at(handle).source.get(), values...));
+}
+
+/// After an offset, the host's Philox of some versions leaves out the numbers past a multiple of 4.
+bool philox_takes_offsets() {
+    curandGenerator_t probe = nullptr;
+    std::array<unsigned, 7> bits{};
+    pass_on(WARPSCHOOL_NVIDIAS(curandCreateGeneratorHost)(&probe, CURAND_RNG_PSEUDO_PHILOX4_32_10));
+    WARPSCHOOL_NVIDIAS(curandSetGeneratorOffset)(probe, 1'000'000);
+    WARPSCHOOL_NVIDIAS(curandGenerate)(probe, bits.data(), bits.size());
+    WARPSCHOOL_NVIDIAS(curandDestroyGenerator)(probe);
+    return bits.back() != 0;
+}
+
+void set_offset(curandGenerator_t handle, unsigned long long offset) {
+    const Generator& generator = Objects<Generator>::at(handle);
+    if (generator.is_philox && !generator.is_for_host && offset != 0) {
+        static const bool is_sound = philox_takes_offsets();
+        if (!is_sound) port().refuse(phrase("curand.philox-offset"));
+    }
+    change(WARPSCHOOL_NVIDIAS(curandSetGeneratorOffset), handle, offset);
 }
 
 /// The numbers are drawn during the call, which has to know the status.
@@ -142,7 +165,7 @@ WARPSCHOOL_LOOK_UP(curandGetDirectionVectors64,
 WARPSCHOOL_LOOK_UP(curandGetScrambleConstants32, (unsigned** constants), (constants));
 WARPSCHOOL_LOOK_UP(curandGetScrambleConstants64, (unsigned long long** constants), (constants));
 WARPSCHOOL_THROUGH(change, curandSetPseudoRandomGeneratorSeed);
-WARPSCHOOL_THROUGH(change, curandSetGeneratorOffset);
+WARPSCHOOL_ROUTINE(curandSetGeneratorOffset, set_offset);
 WARPSCHOOL_THROUGH(change, curandSetGeneratorOrdering);
 WARPSCHOOL_THROUGH(change, curandSetQuasiRandomGeneratorDimensions);
 WARPSCHOOL_THROUGH(change, curandGenerateSeeds);
