@@ -49,7 +49,7 @@ TEST(Waiting, WarnsOfAKernelThatIsLoadedMeanwhile) {
     EXPECT_EQ(run.outcome.out, "42\n");
     ASSERT_EQ(run.trace.findings.size(), 1U) << harness::describe(run);
     EXPECT_EQ(run.trace.findings[0].severity, trace::Severity::Warning);
-    EXPECT_THAT(harness::describe(run), testing::HasSubstr("CUDA_MODULE_LOADING=EAGER"));
+    EXPECT_THAT(harness::describe(run), testing::HasSubstr("used for the first time"));
 }
 
 TEST(Waiting, LogsLateWorkInTheOrderOfTheCalls) {

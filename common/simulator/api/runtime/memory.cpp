@@ -26,8 +26,8 @@ WARPSCHOOL_EXPORT cudaError_t cudaMalloc3D(cudaPitchedPtr* pitched, cudaExtent e
         // The pointer is the first member.
         const std::size_t pitch = runtime.allocate_pitched(
             reinterpret_cast<void**>(pitched), {extent.width, extent.height, extent.depth});
-        write_host(reinterpret_cast<char*>(pitched) + offsetof(cudaPitchedPtr, pitch), &pitch,
-                   sizeof pitch);
+        const auto start = reinterpret_cast<std::uintptr_t>(pitched);
+        give(reinterpret_cast<std::size_t*>(start + offsetof(cudaPitchedPtr, pitch)), pitch);
     });
 }
 
