@@ -1,4 +1,5 @@
 // The workloads in CUDA. A third argument plants one racing write in the last block of the sum.
+#include "require.cuh"
 #include "workloads.hpp"
 
 __global__ void sum(const float* a, const float* b, float* c, int n, bool plant_race) {
@@ -29,12 +30,6 @@ __global__ void product(const float* a, const float* b, float* c, int n) {
         __syncthreads();
     }
     c[row * n + col] = total;
-}
-
-void require(cudaError_t status) {
-    if (status == cudaSuccess) return;
-    std::fprintf(stderr, "%s\n", cudaGetErrorString(status));
-    std::exit(1);
 }
 
 int main(int argc, char** argv) {
