@@ -21,5 +21,5 @@ add_library(warpschool_lane_loops INTERFACE)
 target_compile_options(warpschool_lane_loops INTERFACE ${WARPSCHOOL_VECTOR_FLAGS} -ftree-vectorize)
 # As calls of memcpy, copies of a register would use narrower stores than the loads that follow.
 target_compile_options(warpschool_lane_loops INTERFACE
-    $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
+    $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns -fpeel-loops>)
 target_link_libraries(warpschool_machine PRIVATE warpschool_lane_loops)

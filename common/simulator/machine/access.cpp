@@ -1,5 +1,6 @@
 #include "simulator/machine/access.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace warpschool::machine {
@@ -22,6 +23,30 @@ bool Access::stores_same_value(unsigned lane) const {
         if (std::memcmp(held, value_of(lane, element), element_bytes) != 0) return false;
     }
     return true;
+}
+
+Shape::Shape(const Access& example, std::uint32_t ordinal) : access(example), number(ordinal) {
+    access.shape = this;
+    std::vector<std::int32_t> starts;
+    for (const unsigned lane : EachLane(access.lanes)) starts.push_back(access.delta[lane]);
+    const auto octets_step_by = [&](unsigned step) {
+        for (unsigned lane = 0; lane < starts.size(); ++lane) {
+            if (lane % kOctet != 0 &&
+                static_cast<unsigned>(starts[lane] - starts[lane - 1]) != step)
+                return false;
+        }
+        return access.lanes == kAllLanes;
+    };
+    if (octets_step_by(access.bytes)) octets = Octets::Contiguous;
+    if (octets_step_by(0)) octets = Octets::Alike;
+
+    std::ranges::sort(starts);
+    for (const std::int32_t start : starts) {
+        if (stretches.empty() ||
+            static_cast<std::uint32_t>(start - stretches.back().start) > stretches.back().bytes)
+            stretches.push_back({start, 0});
+        stretches.back().bytes = start - stretches.back().start + access.bytes;
+    }
 }
 
 }  // namespace warpschool::machine

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "simulator/machine/code.hpp"
 #include "simulator/machine/memory/memory.hpp"
@@ -10,6 +11,7 @@
 namespace warpschool::machine {
 
 class StorageUndo;
+struct Shape;
 
 /// A block that is running.
 struct BlockId {
@@ -27,6 +29,7 @@ struct Region {
     Allocation* allocation = nullptr;
     const SharedArray* array = nullptr;
     bool may_be_written = true;  ///< False if no store of this launch can reach it.
+    bool is_tally = false;  ///< Nothing reaches it but the atomics of a kernel that only tallies.
     StorageUndo* undo = nullptr;
 
     bool holds(std::uint64_t first, std::uint64_t count) const {
@@ -41,6 +44,8 @@ struct Access {
     const Instruction* instruction = nullptr;
     const Region* region = nullptr;
     Storage* storage = nullptr;
+    /// Null if the lanes lie in no way that has been worth remembering. It lasts for the launch.
+    const Shape* shape = nullptr;
     Registers registers;
     BlockId block;
     unsigned warp = 0;
@@ -77,8 +82,45 @@ struct Access {
         }
     }
 
+    /// Calls `visit(offset, bytes)` for stretches of the Storage that make up all that it touches.
+    template <class Visit>
+    void visit_stretches(Visit visit) const;
+
     /// True if a lane of a store writes what memory holds once the lanes before it have stored.
     bool stores_same_value(unsigned lane) const;
 };
+
+/// How the lanes of an access lie, wherever the first one is. Most kernels have only a few, so what
+/// follows from one is worked out once.
+struct Shape {
+    /// What each eight lanes in a row do, if all 32 take part.
+    enum class Octets : std::uint8_t { Other, Contiguous, Alike };
+
+    /// Adjoining bytes, counted from the first lane's.
+    struct Stretch {
+        std::int32_t start = 0;
+        std::uint32_t bytes = 0;
+    };
+
+    static constexpr unsigned kNumberBits = 12;
+    static constexpr unsigned kOctet = 8;
+
+    Shape(const Access& example, std::uint32_t ordinal);
+
+    Access access;             ///< The latest of this shape.
+    std::uint32_t number = 0;  ///< Counts a host thread's shapes from 1.
+    Octets octets = Octets::Other;
+    std::vector<Stretch> stretches;  ///< In order, and apart.
+};
+
+template <class Visit>
+void Access::visit_stretches(Visit visit) const {
+    if (is_contiguous) return visit(base, span_bytes());
+    if (shape == nullptr)
+        return visit_runs(
+            [&](unsigned lane, unsigned count) { visit(offset(lane), count * bytes); });
+    for (const Shape::Stretch stretch : shape->stretches)
+        visit(base + stretch.start, stretch.bytes);
+}
 
 }  // namespace warpschool::machine

@@ -200,6 +200,8 @@ struct Code {
     bool communicates = false;
     /// They also use what an atomic or a poll tells them of each other.
     bool listens = false;
+    /// They do so only by atomics whose results nobody uses, as a histogram's blocks do.
+    bool only_tallies = false;
     bool has_system_scope = false;    ///< A fence or an access of its reaches as far as the host.
     bool has_global_atomics = false;  ///< Or atomics through generic pointers, which may be global.
     bool has_fences = false;          ///< Or accesses that acquire or release.

@@ -62,6 +62,7 @@ struct Instruction {
     const Slot* all_operands = nullptr;  ///< All of them, for instructions that have more.
     std::uint32_t options = 0;           ///< The handler's own.
     std::uint32_t index = 0;             ///< Its place in the kernel's code.
+    LaneMask spare_lanes = 0;  ///< Those of its first operand that hold nothing of use to any lane.
 };
 
 }  // namespace warpschool::machine

@@ -62,18 +62,20 @@ struct MemoryOperation {
     Purpose purpose = Purpose::Data;
     Strength declared = Strength::Plain;  ///< As the PTX has it, before polls are told from data.
     std::uint8_t element_bytes = 4;
-    std::uint8_t bytes = 4;        ///< For each lane: all its elements.
-    bool releases = false;         ///< It is its own fence.
-    bool acquires = false;         ///< It is its own fence, for what comes after it.
-    bool is_incoherent = false;    ///< A load through a cache that the kernel's stores pass by.
-    bool is_idempotent = false;    ///< An atomic that changes nothing when it is repeated.
-    bool result_is_used = true;    ///< False for an atomic that nothing waits for.
+    std::uint8_t bytes = 4;      ///< For each lane: all its elements.
+    bool releases = false;       ///< It is its own fence.
+    bool acquires = false;       ///< It is its own fence, for what comes after it.
+    bool is_incoherent = false;  ///< A load through a cache that the kernel's stores pass by.
+    bool is_idempotent = false;  ///< An atomic that changes nothing when it is repeated.
+    bool result_is_used = true;  ///< False for an atomic that nothing waits for.
+    bool is_stacked = false;     ///< A load whose first value is stored, as it is, in local memory.
     bool is_block_signal = false;  ///< Other blocks may get a turn after it.
     bool after_barriers = false;   ///< No barrier can follow it.
     bool narrow_address = false;   ///< The address register has 32 bits.
     Slot address = 0;
     std::uint64_t offset = 0;  ///< Added to the register.
     RootSet roots = kAnyRoot;
+    std::uint32_t index = 0;        ///< Its own, in Code::memory_operations.
     std::uint32_t instruction = 0;  ///< An index into Code::instructions.
     std::uint32_t batch = 0;        ///< Loads with one batch number do not depend on each other.
 

@@ -10,7 +10,6 @@ using machine::EachLane;
 using machine::kWarpSize;
 using machine::LaneMask;
 using machine::Lanes;
-using machine::visit_distinct;
 
 constexpr unsigned kBanks = 32;
 constexpr unsigned kBankBytes = 4;
@@ -24,6 +23,19 @@ Lanes<std::int32_t> units_of(const Access& access, unsigned shift) {
     return units;
 }
 
+/// Of the lanes with each value, the highest. Every pair is compared, which vectorises.
+LaneMask distinct_lanes(const Lanes<std::int32_t>& values, LaneMask lanes) {
+    Lanes<std::uint32_t> highest{};
+    for (const unsigned other : EachLane(lanes)) {
+        for (unsigned lane = 0; lane < kWarpSize; ++lane)
+            highest[lane] =
+                values[lane] == values[other] ? machine::lane_bit(other) : highest[lane];
+    }
+    LaneMask found = 0;
+    for (const std::uint32_t bit : highest) found |= bit;
+    return found;
+}
+
 unsigned count_distinct(const Lanes<std::int32_t>& values, LaneMask lanes) {
     unsigned count = 0;
     if (lanes == machine::kAllLanes) {
@@ -34,10 +46,8 @@ unsigned count_distinct(const Lanes<std::int32_t>& values, LaneMask lanes) {
             falls += values[lane] < values[lane - 1] ? 1 : 0;
         }
         if (falls == 0) return count + 1;
-        count = 0;
     }
-    visit_distinct(values.data(), lanes, [&](std::int32_t, LaneMask) { ++count; });
-    return count;
+    return machine::lane_count(distinct_lanes(values, lanes));
 }
 
 /// The most different words that any one bank must deliver to these lanes.
@@ -47,8 +57,8 @@ unsigned busiest_bank(const Lanes<std::int32_t>& words, LaneMask lanes) {
         banks |= ((lanes >> lane) & 1U) << (words[lane] & (kBanks - 1));
     if (std::popcount(banks) == std::popcount(lanes)) return 1;
     std::array<std::uint8_t, kBanks> loads{};
-    visit_distinct(words.data(), lanes,
-                   [&](std::int32_t word, LaneMask) { ++loads[word & (kBanks - 1)]; });
+    for (const unsigned lane : EachLane(distinct_lanes(words, lanes)))
+        ++loads[words[lane] & (kBanks - 1)];
     return *std::max_element(loads.begin(), loads.end());
 }
 
@@ -74,15 +84,21 @@ unsigned count_sectors(const Access& access) {
 
 unsigned count_atomic_sectors(const Access& access) {
     if (access.is_contiguous) return count_sectors(access);
-    unsigned total = 0;
+    Lanes<std::int32_t> alike{};
+    for (const unsigned other : EachLane(access.lanes)) {
+        for (unsigned lane = 0; lane < kWarpSize; ++lane)
+            alike[lane] += access.delta[lane] == access.delta[other] ? 1 : 0;
+    }
+    // A sector takes as many turns as its busiest address has lanes.
     const Lanes<std::int32_t> sectors = units_of(access, 5);
-    visit_distinct(sectors.data(), access.lanes, [&](std::int32_t, LaneMask in_sector) {
-        unsigned most = 0;
-        visit_distinct(access.delta.data(), in_sector, [&](std::int32_t, LaneMask alike) {
-            most = std::max(most, machine::lane_count(alike));
-        });
-        total += most;
-    });
+    Lanes<std::int32_t> most{};
+    for (const unsigned other : EachLane(access.lanes)) {
+        const std::int32_t theirs = alike[other];
+        for (unsigned lane = 0; lane < kWarpSize; ++lane)
+            most[lane] = std::max(most[lane], sectors[lane] == sectors[other] ? theirs : 0);
+    }
+    unsigned total = 0;
+    for (const unsigned lane : EachLane(distinct_lanes(sectors, access.lanes))) total += most[lane];
     return total;
 }
 

@@ -25,54 +25,85 @@ constexpr std::array kClassCounters{
 };
 static_assert(kClassCounters.size() == static_cast<std::size_t>(machine::InstructionClass::Hidden));
 
-void count_global(const machine::Access& access, unsigned requests, Counters& counters,
-                  WorstAccesses& worst) {
+Charge charge_global(const machine::Access& access, unsigned requests, WorstAccesses& worst) {
     const unsigned lanes = machine::lane_count(access.lanes);
-    const auto sample_sectors = [&] {
-        const unsigned sectors = count_sectors(access);
-        const unsigned needed = (lanes * access.bytes + kSectorBytes - 1) / kSectorBytes;
-        worst.offer(access, false, sectors, std::min(sectors, needed));
-        return sectors;
-    };
-    if (access.operation->kind == AccessKind::Load) {
-        counters.global_load_requests += requests;
-        counters.global_load_sectors += sample_sectors();
-        counters.global_load_bytes += lanes * access.bytes;
-    } else if (access.operation->kind == AccessKind::Store) {
-        counters.global_store_requests += requests;
-        counters.global_store_sectors += sample_sectors();
-        counters.global_store_bytes += lanes * access.bytes;
-    } else {
-        counters.global_atomic_requests += requests;
-        counters.global_atomic_sectors += count_atomic_sectors(access);
-        counters.global_atomic_lanes += lanes;
-    }
-}
-
-void count_shared(const machine::Access& access, unsigned requests, Counters& counters,
-                  WorstAccesses& worst) {
     if (access.operation->kind == AccessKind::Atomic) {
-        counters.shared_atomic_requests += requests;
-        counters.shared_atomic_lanes += machine::lane_count(access.lanes);
-        counters.shared_atomic_bank_conflicts += count_bank_passes(access).conflicts;
-        return;
+        return {{{&Counters::global_atomic_requests, requests},
+                 {&Counters::global_atomic_sectors, count_atomic_sectors(access)},
+                 {&Counters::global_atomic_lanes, lanes}}};
     }
-    const BankCost cost = count_bank_passes(access);
-    worst.offer(access, true, cost.wavefronts, cost.wavefronts - cost.conflicts);
-    const bool is_load = access.operation->kind == AccessKind::Load;
-    (is_load ? counters.shared_load_requests : counters.shared_store_requests) += requests;
-    (is_load ? counters.shared_load_wavefronts : counters.shared_store_wavefronts) +=
-        cost.wavefronts;
-    (is_load ? counters.shared_load_bank_conflicts : counters.shared_store_bank_conflicts) +=
-        cost.conflicts;
+    const unsigned bytes = lanes * access.bytes;
+    const unsigned sectors = count_sectors(access);
+    worst.offer(access, false, sectors,
+                std::min(sectors, (bytes + kSectorBytes - 1) / kSectorBytes));
+    if (access.operation->kind == AccessKind::Load) {
+        return {{{&Counters::global_load_requests, requests},
+                 {&Counters::global_load_sectors, sectors},
+                 {&Counters::global_load_bytes, bytes}}};
+    }
+    return {{{&Counters::global_store_requests, requests},
+             {&Counters::global_store_sectors, sectors},
+             {&Counters::global_store_bytes, bytes}}};
 }
 
-void count_local(const machine::Access& access, unsigned requests, Counters& counters) {
+Charge charge_shared(const machine::Access& access, unsigned requests, WorstAccesses& worst) {
+    const BankCost cost = count_bank_passes(access);
+    if (access.operation->kind == AccessKind::Atomic) {
+        return {{{&Counters::shared_atomic_requests, requests},
+                 {&Counters::shared_atomic_lanes, machine::lane_count(access.lanes)},
+                 {&Counters::shared_atomic_bank_conflicts, cost.conflicts}}};
+    }
+    worst.offer(access, true, cost.wavefronts, cost.wavefronts - cost.conflicts);
+    if (access.operation->kind == AccessKind::Load) {
+        return {{{&Counters::shared_load_requests, requests},
+                 {&Counters::shared_load_wavefronts, cost.wavefronts},
+                 {&Counters::shared_load_bank_conflicts, cost.conflicts}}};
+    }
+    return {{{&Counters::shared_store_requests, requests},
+             {&Counters::shared_store_wavefronts, cost.wavefronts},
+             {&Counters::shared_store_bank_conflicts, cost.conflicts}}};
+}
+
+Charge charge_local(const machine::Access& access, unsigned requests) {
     const bool is_load = access.operation->kind == AccessKind::Load;
-    (is_load ? counters.local_load_requests : counters.local_store_requests) +=
-        requests * std::max(access.bytes / 4, 1U);
-    (is_load ? counters.local_load_sectors : counters.local_store_sectors) +=
-        count_local_sectors(access);
+    return {{{is_load ? &Counters::local_load_requests : &Counters::local_store_requests,
+              requests * std::max(access.bytes / 4, 1U)},
+             {is_load ? &Counters::local_load_sectors : &Counters::local_store_sectors,
+              count_local_sectors(access)}}};
+}
+
+Charge charge_constant(const machine::Access& access, unsigned requests) {
+    // The chip reads at most 8 bytes of constant memory at a time.
+    const unsigned halves = access.bytes == 16 ? 2 : 1;
+    return {{{&Counters::constant_requests, requests * halves},
+             {&Counters::constant_addresses, count_addresses(access) * halves}}};
+}
+
+bool is_constant(const machine::Access& access) {
+    return access.operation->space == ptx::Space::Const ||
+           access.region->space == ptx::Space::Param;
+}
+
+Charge charge_for(const machine::Access& access, WorstAccesses& worst) {
+    const machine::Route route = access.operation->route;
+    const unsigned requests = access.is_first ? 1 : 0;
+    if (route == machine::Route::Uncounted) return {};
+    if (access.region->space == ptx::Space::Shared)
+        return route == machine::Route::AsyncCopy ? Charge{}
+                                                  : charge_shared(access, requests, worst);
+    if (access.region->space == ptx::Space::Local) return charge_local(access, requests);
+    return is_constant(access) ? charge_constant(access, requests)
+                               : charge_global(access, requests, worst);
+}
+
+/// Equal for accesses of one instruction that cost the same, or else 0.
+std::uint32_t cost_key(const machine::Access& access) {
+    if (access.shape == nullptr) return 0;
+    const ptx::Space space = access.region->space;
+    // Moving every lane by whole words only renames the banks.
+    const std::uint32_t phase =
+        access.address & (space == ptx::Space::Global ? kSectorBytes - 1 : 3);
+    return access.shape->number << 16U | static_cast<std::uint32_t>(space) << 8U | phase;
 }
 
 }  // namespace
@@ -81,6 +112,7 @@ Counting::Counting(const machine::Code& code)
     : code_(code),
       by_site_(code.sites.size()),
       worst_(code.sites.size()),
+      repeats_(code.memory_operations.size()),
       ran_(code.memory_operations.size()) {
     for (const machine::MemoryOperation& operation : code.memory_operations) {
         sites_.push_back(code.details[operation.instruction].site);
@@ -88,25 +120,35 @@ Counting::Counting(const machine::Code& code)
 }
 
 void Counting::on_access(const machine::Access& access) {
+    if (access.operation->route == machine::Route::Texture) return;
+    const std::uint32_t key = cost_key(access);
+    Repeats& repeats = repeats_[access.operation->index];
+    if (key == 0 || key != repeats.key ||
+        (code_.listens && access.region->space == ptx::Space::Global))
+        return count_anew(access, key);
+    ++repeats.count;
+}
+
+[[gnu::noinline]] void Counting::count_anew(const machine::Access& access, std::uint32_t key) {
     const machine::MemoryOperation& operation = *access.operation;
-    if (operation.route == machine::Route::Uncounted || operation.route == machine::Route::Texture)
+    if (code_.listens && access.region->space == ptx::Space::Global && !is_constant(access) &&
+        operation.route != machine::Route::Uncounted && continues_wait(access))
         return;
-    const std::uint32_t site = sites_[&operation - code_.memory_operations.data()];
-    Counters& counters = by_site_[site];
-    const unsigned requests = access.is_first ? 1 : 0;
-    if (access.region->space == ptx::Space::Shared) {
-        if (operation.route != machine::Route::AsyncCopy)
-            count_shared(access, requests, counters, worst_[site]);
-    } else if (access.region->space == ptx::Space::Local) {
-        count_local(access, requests, counters);
-    } else if (operation.space == ptx::Space::Const || access.region->space == ptx::Space::Param) {
-        // The chip reads at most 8 bytes of constant memory at a time.
-        const std::uint64_t halves = access.bytes == 16 ? 2 : 1;
-        counters.constant_requests += requests * halves;
-        counters.constant_addresses += count_addresses(access) * halves;
-    } else if (!code_.listens || !continues_wait(access)) {
-        count_global(access, requests, counters, worst_[site]);
+    Repeats& repeats = repeats_[operation.index];
+    if (key == 0 || key != repeats.key) {
+        settle(operation.index);
+        repeats.key = key;
+        repeats.charge = charge_for(access, worst_[sites_[operation.index]]);
     }
+    ++repeats.count;
+}
+
+void Counting::settle(std::uint32_t operation) {
+    Repeats& repeats = repeats_[operation];
+    for (const auto& [counter, amount] : repeats.charge) {
+        if (counter != nullptr) by_site_[sites_[operation]].*counter += repeats.count * amount;
+    }
+    repeats.count = 0;
 }
 
 // How often a waiting warp looks again, and how far back it has to look, is the schedule's doing.
@@ -131,6 +173,7 @@ bool Counting::continues_wait(const machine::Access& access) {
 }
 
 void Counting::on_finish(std::span<const machine::Tally> tallies) {
+    for (std::uint32_t operation = 0; operation < repeats_.size(); ++operation) settle(operation);
     for (std::size_t index = 0; index < tallies.size(); ++index) {
         const machine::Details& details = code_.details[index];
         const machine::Tally& tally = tallies[index];

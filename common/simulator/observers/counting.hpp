@@ -2,7 +2,9 @@
 /// Counts requests, sectors, conflicts and instructions for each source line.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "simulator/machine/observer.hpp"
@@ -10,6 +12,9 @@
 #include "simulator/trace/trace.hpp"
 
 namespace warpschool::observers {
+
+/// What one access adds to which counters.
+using Charge = std::array<std::pair<std::uint64_t trace::Counters::*, unsigned>, 3>;
 
 /// The counters of the blocks that one host thread runs.
 class Counting : public machine::Observer {
@@ -33,12 +38,22 @@ private:
         machine::Lanes<std::uint64_t> addresses{};  ///< The latest.
     };
 
+    /// Accesses in a row by one instruction that all cost the same.
+    struct Repeats {
+        std::uint32_t key = 0;  ///< Their shape, alignment and space; 0 if they have no shape.
+        std::uint64_t count = 0;
+        Charge charge{};
+    };
+
+    void count_anew(const machine::Access& access, std::uint32_t key);
+    void settle(std::uint32_t operation);
     bool continues_wait(const machine::Access& access);
 
     const machine::Code& code_;
     std::vector<trace::Counters> by_site_;
     std::vector<WorstAccesses> worst_;      ///< For each site.
     std::vector<std::uint32_t> sites_;      ///< For each memory operation.
+    std::vector<Repeats> repeats_;          ///< For each memory operation.
     std::vector<bool> ran_;                 ///< For each memory operation.
     std::vector<std::vector<Poll>> polls_;  ///< By seat and warp.
 };

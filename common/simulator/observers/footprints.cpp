@@ -6,9 +6,8 @@ namespace warpschool::observers {
 namespace {
 
 void add_bytes(const machine::Access& access, machine::ByteSet& bytes) {
-    access.visit_runs([&](unsigned lane, unsigned lanes) {
-        bytes.add(access.offset(lane), lanes * access.bytes);
-    });
+    access.visit_stretches(
+        [&](std::uint64_t offset, std::uint64_t count) { bytes.add(offset, count); });
 }
 
 void add_access(const machine::Access& access, TouchedBytes& touched) {

@@ -13,7 +13,8 @@ namespace warpschool::machine {
 void find_pointer_roots(Code& code);
 
 /// Tells polls and flags from data, which PTX does not: sets MemoryOperation::strength and
-/// result_is_used and is_block_signal, and Code::communicates and listens. Needs the roots.
+/// result_is_used, is_stacked and is_block_signal, and Code::communicates, listens and
+/// only_tallies. Needs the roots.
 void classify_signals(Code& code);
 
 /// Sets MemoryOperation::after_barriers.
@@ -30,6 +31,10 @@ void find_undefined_registers(Code& code);
 
 /// Fills Code::assumed_masks.
 void find_assumed_masks(Code& code);
+
+/// Lets short-lived values share registers, and sets Instruction::spare_lanes. A slot then stands
+/// for several values, so this comes after the analyses that know a value by its slot.
+void share_temporaries(Code& code);
 
 /// True if every path from each plain load uses its value for a store. An optimiser can then
 /// neither drop the load nor move it behind a test. Calls are not followed.

@@ -132,6 +132,25 @@ void classify_load(const Code& code, MemoryOperation& load, const PerRegister<un
     if (polls || is_followed_by(code, load, settles)) load.strength = Strength::Signal;
 }
 
+bool is_tally(const MemoryOperation& signal) {
+    return signal.kind == AccessKind::Atomic && !signal.result_is_used &&
+           signal.scope == Scope::Device;
+}
+
+void mark_stacked_loads(Code& code) {
+    PerRegister<bool> is_stacked(code);
+    const auto value_of = [&](const MemoryOperation& operation) {
+        const std::vector<OperandRef>& operands = code.details[operation.instruction].operands;
+        return operands.size() > 1 ? std::optional(operands[1].slot) : std::nullopt;
+    };
+    for (const MemoryOperation& store : code.memory_operations) {
+        if (store.kind == AccessKind::Store && store.space == ptx::Space::Local && value_of(store))
+            is_stacked[*value_of(store)] = true;
+    }
+    for (MemoryOperation& load : code.memory_operations)
+        load.is_stacked = value_of(load) && is_stacked[*value_of(load)];
+}
+
 }  // namespace
 
 // Programs from before C++ atomics poll with volatile loads, start a compare-and-swap loop with a
@@ -141,6 +160,8 @@ void classify_signals(Code& code) {
     for (MemoryOperation& operation : code.memory_operations)
         operation.declared = operation.strength;
     const PerRegister<unsigned> uses = find_uses(code);
+    mark_stacked_loads(code);
+    code.only_tallies = !code.communicates && !code.has_fences;
     for (const Details& details : code.details) {
         if (!details.memory) continue;
         MemoryOperation& operation = code.memory_operations[*details.memory];
@@ -149,9 +170,11 @@ void classify_signals(Code& code) {
         operation.is_block_signal =
             operation.strength != Strength::Plain && may_be_global(code, operation);
         code.communicates |= operation.is_block_signal;
+        code.only_tallies &= !operation.is_block_signal || is_tally(operation);
         code.listens |= operation.is_block_signal && operation.kind != AccessKind::Store &&
                         operation.result_is_used;
     }
+    code.only_tallies &= code.communicates;
     for (MemoryOperation& operation : code.memory_operations)
         operation.is_block_signal &= code.listens;
 }

@@ -114,7 +114,8 @@ struct Loops<R (*)(Parameters...), std::index_sequence<Index...>> {
                                            LaneMask lanes, Warp&) {
         const Slot target = instruction.operand[0];
         Lanes<Cell<R>> held;
-        Cell<R>* results = lanes == kAllLanes ? registers.cells<Cell<R>>(target) : held.data();
+        const bool takes_all = (lanes | instruction.spare_lanes) == kAllLanes;
+        Cell<R>* results = takes_all ? registers.cells<Cell<R>>(target) : held.data();
         [results](Source<Parameters>... sources) {
         // The result may be one of the inputs, but no lane reads another's cell.
 #ifndef __clang__
@@ -124,7 +125,7 @@ struct Loops<R (*)(Parameters...), std::index_sequence<Index...>> {
                 results[lane] = to_cell(function(sources[lane]...));
             }
         }({instruction, registers, Index + 1}...);
-        if (lanes != kAllLanes) registers.commit(target, held, lanes);
+        if (!takes_all) registers.commit(target, held, lanes);
     }
 
     template <R (*function)(Parameters...)>

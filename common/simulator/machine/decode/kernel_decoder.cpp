@@ -60,13 +60,19 @@ void link_instructions(Code& code) {
         Instruction& instruction = code.instructions[index];
         Details& details = code.details[index];
         instruction.index = index;
+        if (details.memory) code.memory_operations[*details.memory].instruction = index;
+        if (details.targets.size() == 1) instruction.options = details.targets[0];
+    }
+}
+
+void link_operands(Code& code) {
+    for (Instruction& instruction : code.instructions) {
+        Details& details = code.details[instruction.index];
         for (const OperandRef& operand : details.operands) details.slots.push_back(operand.slot);
         std::copy_n(details.slots.begin(),
                     std::min(details.slots.size(), instruction.operand.size()),
                     instruction.operand.begin());
         instruction.all_operands = details.slots.data();
-        if (details.memory) code.memory_operations[*details.memory].instruction = index;
-        if (details.targets.size() == 1) instruction.options = details.targets[0];
     }
 }
 
@@ -105,6 +111,8 @@ Code KernelDecoder::decode() {
     batch_independent_loads(code_);
     find_undefined_registers(code_);
     find_assumed_masks(code_);
+    share_temporaries(code_);
+    link_operands(code_);
     return std::move(code_);
 }
 

@@ -78,4 +78,9 @@ private:
     bool has_polled_long_ = false;
 };
 
+/// The operation of an instruction from emit_memory().
+inline const MemoryOperation& operation_of(const Instruction& instruction, const Warp& warp) {
+    return warp.worker().code().memory_operations[instruction.options / 256];
+}
+
 }  // namespace warpschool::machine

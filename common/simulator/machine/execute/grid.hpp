@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "simulator/machine/code.hpp"
+#include "simulator/machine/execute/late_updates.hpp"
 #include "simulator/machine/launch_config.hpp"
 #include "simulator/machine/memory/memory.hpp"
 #include "simulator/machine/memory/undo_log.hpp"
@@ -26,6 +27,7 @@ struct Grid {
     /// For each of Code::undefined_registers, its key in the memory's Origins.
     std::vector<std::uint32_t> undefined_origins{};
     UndoLog undo{};
+    UpdateOrder update_order{};
     std::atomic<std::uint64_t> next_block{0};
     std::atomic<bool> is_abandoned{false};
 

@@ -14,7 +14,62 @@ namespace {
 // The lanes of one access lie within this distance of the first, so that deltas fit 32 bits.
 constexpr std::uint64_t kDeltaReach = std::uint64_t{1} << 30U;
 
+/// True if the lanes' addresses lie as those of the access do.
+template <class C>
+bool lie_as(const C* addresses, C first, const Access& access) {
+    C unlike = 0;
+    if (access.lanes == kAllLanes) {
+        for (unsigned lane = 0; lane < kWarpSize; ++lane)
+            unlike |= (addresses[lane] - first) ^ static_cast<C>(access.delta[lane]);
+    } else {
+        for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+            const std::int32_t taken = (access.lanes & kLaneBits[lane]) != 0 ? -1 : 0;
+            unlike |= ((addresses[lane] - first) & static_cast<C>(taken)) ^
+                      static_cast<C>(access.delta[lane]);
+        }
+    }
+    return unlike == 0;
+}
+
 }  // namespace
+
+const Access* locate_as_usual(Warp& warp, const Instruction& instruction,
+                              const MemoryOperation& operation, LaneMask lanes) {
+    Worker& worker = warp.worker();
+    const Provenance& provenance = worker.regions().provenance_of(operation);
+    Shape* const shape = provenance.habit.latest;
+    if (shape == nullptr || shape->access.lanes != lanes) return nullptr;
+    Access& access = shape->access;
+    std::uint64_t address = window_of(operation.space);
+    if (operation.narrow_address) {
+        const auto* addresses = warp.registers().cells<std::uint32_t>(operation.address);
+        const std::uint32_t first = addresses[first_lane(lanes)];
+        if (!lie_as(addresses, first, access)) return nullptr;
+        address += static_cast<std::uint32_t>(first + operation.offset);
+    } else {
+        const auto* addresses = warp.registers().cells<std::uint64_t>(operation.address);
+        const std::uint64_t first = addresses[first_lane(lanes)];
+        if (!lie_as(addresses, first, access)) return nullptr;
+        address += first + operation.offset;
+    }
+    const Region& region = *provenance.recent;
+    if ((address & (access.bytes - 1)) != 0 ||
+        !region.holds(address + access.low, access.span_bytes()))
+        return nullptr;
+
+    access.operation = &operation;
+    access.instruction = &instruction;
+    access.region = &region;
+    access.storage = &warp.block().storage_of(region);
+    access.registers = warp.registers();
+    access.block = warp.block().id();
+    access.warp = warp.index();
+    access.address = address;
+    access.base = address - region.address + region.start;
+    warp.note_access(operation, lanes);
+    worker.notify(access);
+    return &access;
+}
 
 Locator::Locator(Warp& warp, const Instruction& instruction, const MemoryOperation& operation,
                  LaneMask lanes)
@@ -27,6 +82,7 @@ Locator::Locator(Warp& warp, const Instruction& instruction, const MemoryOperati
     } else {
         wide_ = warp.registers().cells<std::uint64_t>(operation.address);
     }
+    keeps_shape_ = true;
     begin(instruction, lanes, operation.bytes);
 }
 
@@ -56,12 +112,20 @@ bool Locator::next() {
         if (!locate_quickly() && !locate_first_lane()) continue;
         rest_ &= ~access_.lanes;
         access_.is_first = std::exchange(is_first_, false);
+        if (keeps_shape_) find_shape();
         if (access_.region->space != ptx::Space::Local)
             warp_.note_access(operation_, access_.lanes);
         warp_.worker().notify(access_);
         return true;
     }
     return false;
+}
+
+void Locator::find_shape() {
+    access_.shape = nullptr;
+    provenance_.habit.latest = nullptr;
+    if (access_.is_first && rest_ == 0 && access_.region->space != ptx::Space::Local)
+        access_.shape = warp_.worker().regions().shapes().of(access_, provenance_.habit);
 }
 
 std::uint64_t Locator::address_of(unsigned lane) const {

@@ -9,6 +9,12 @@
 
 namespace warpschool::machine {
 
+/// The short way to one valid access with the same shape and region as the instruction's last.
+/// Observers hear of it as from a Locator.
+/// @return null if that is not what the addresses are. It is good until the host thread's next.
+const Access* locate_as_usual(Warp& warp, const Instruction& instruction,
+                              const MemoryOperation& operation, LaneMask lanes);
+
 /// Splits one execution of a memory instruction into valid accesses, one for each region:
 /// `for (Locator locator(...); locator.next();) use(locator.access());`. Lanes with a bad address
 /// are reported and left out. Observers hear of each access before the caller makes it.
@@ -32,6 +38,7 @@ public:
 
 private:
     void begin(const Instruction& instruction, LaneMask lanes, unsigned bytes);
+    void find_shape();
     std::uint64_t address_of(unsigned lane) const;
     bool measure(LaneMask lanes);
     void measure_deltas(LaneMask lanes);
@@ -49,6 +56,7 @@ private:
     std::uint64_t bias_ = 0;
     LaneMask rest_ = 0;
     bool is_first_ = true;
+    bool keeps_shape_ = false;
     std::uint32_t delta_bits_ = 0;  ///< The OR of the deltas, to check their alignment.
     Access access_;
 };

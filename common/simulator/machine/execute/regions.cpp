@@ -29,6 +29,7 @@ Regions::Regions(Grid& grid) : grid_(grid), parameter_storage_(grid.config.param
         }
     }
     find_written_regions();
+    if (code.only_tallies) find_tallies();
 }
 
 const Region* Regions::at(std::uint64_t address) {
@@ -107,6 +108,26 @@ void Regions::find_written_regions() {
             regions_[region->index].may_be_written = true;
     }
     for (Region& region : regions_) region.may_be_written |= stores_anywhere_;
+}
+
+void Regions::find_tallies() {
+    std::vector<bool> is_updated(regions_.size());
+    std::vector<bool> is_used_otherwise(regions_.size());
+    for (const MemoryOperation& operation : grid_.code.memory_operations) {
+        if (!may_be_global(grid_.code, operation)) continue;
+        const Provenance& provenance = provenance_of(operation);
+        tallies_are_apart_ &= provenance.is_known();
+        for (const Region* region : provenance.regions)
+            (operation.kind == AccessKind::Atomic ? is_updated : is_used_otherwise)[region->index] =
+                true;
+    }
+    for (const Region& region : regions_) {
+        tallies_are_apart_ &= region.allocation == nullptr || !is_updated[region.index] ||
+                              !is_used_otherwise[region.index];
+    }
+    for (Region& region : regions_)
+        region.is_tally =
+            tallies_are_apart_ && region.allocation != nullptr && is_updated[region.index];
 }
 
 }  // namespace warpschool::machine

@@ -9,14 +9,16 @@
 
 #include "simulator/machine/access.hpp"
 #include "simulator/machine/execute/grid.hpp"
+#include "simulator/machine/execute/shapes.hpp"
 
 namespace warpschool::machine {
 
 /// Where a memory instruction's pointer came from, given this launch's arguments.
 struct Provenance {
+    const Region* recent = nullptr;  ///< Where its last valid access went.
+    ShapeHabit habit;
     std::vector<const Region*> regions;
     std::vector<const Root*> local_arrays;
-    const Region* recent = nullptr;  ///< Where its last valid access went.
 
     /// If it is not, any region will do.
     bool is_known() const { return !regions.empty() || !local_arrays.empty(); }
@@ -31,14 +33,18 @@ public:
     const Region* at(std::uint64_t address);
 
     Provenance& provenance_of(const MemoryOperation& operation) {
-        return provenances_[&operation - grid_.code.memory_operations.data()];
+        return provenances_[operation.index];
     }
 
+    Shapes& shapes() { return shapes_; }
     const Region& stacks() const { return *stacks_; }
     Storage& parameters() { return parameter_storage_; }
 
     /// A block's shared memory, static and dynamic.
     std::uint64_t shared_bytes() const { return shared_bytes_; }
+
+    /// False if a kernel that only tallies may also load or store what its atomics update.
+    bool tallies_are_apart() const { return tallies_are_apart_; }
 
     /// Notes that a kernel has freed an allocation.
     void retire(Allocation& allocation) { region_of(allocation).bytes = 0; }
@@ -51,16 +57,19 @@ private:
     Region& region_of(Allocation& allocation);
     void add_root(const Root& root, Provenance& provenance);
     void find_written_regions();
+    void find_tallies();
 
     Grid& grid_;
     std::deque<Region> regions_;  ///< The shared arrays come first.
     std::map<const Allocation*, Region*> by_allocation_;
     std::vector<Provenance> provenances_;
+    Shapes shapes_;
     const Region* stacks_ = nullptr;
     const Region* parameters_ = nullptr;
     Storage parameter_storage_;
     std::uint64_t shared_bytes_ = 0;
     bool stores_anywhere_ = false;
+    bool tallies_are_apart_ = true;
 };
 
 }  // namespace warpschool::machine

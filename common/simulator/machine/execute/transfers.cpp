@@ -14,47 +14,89 @@ namespace {
 // Up to this long, a span's bits are quicker to test than its lanes'.
 constexpr std::uint64_t kShortSpan = 1024;
 
-bool is_all_written(const Access& access) {
-    const Storage& storage = *access.storage;
-    if (storage.is_whole()) return true;
-    if (access.span_bytes() <= kShortSpan &&
-        storage.is_written(access.span_start(), access.span_bytes()))
-        return true;
-    bool all = true;
+// So few are quicker to load one by one.
+constexpr unsigned kFewLanes = 8;
+
+Shape::Octets octets_of(const Access& access) {
+    return access.shape != nullptr ? access.shape->octets : Shape::Octets::Other;
+}
+
+template <class T>
+T value_in(const std::byte* place) {
+    T value;
+    std::memcpy(&value, place, sizeof value);
+    return value;
+}
+
+template <class T, unsigned kElements>
+void read_values(const Access& access) {
+    constexpr unsigned kBytes = sizeof(T) * kElements;
+    const std::byte* first = access.storage->data() + access.base;
+    const auto cells = [&](unsigned element) {
+        return access.registers.cells<Cell<T>>(access.instruction->operand[1 + element]);
+    };
+    const Shape::Octets octets = octets_of(access);
+    if (octets == Shape::Octets::Alike) {
+        for (unsigned element = 0; element < kElements; ++element) {
+            Cell<T>* const target = cells(element);
+            for (unsigned lane = 0; lane < kWarpSize; lane += Shape::kOctet) {
+                const Cell<T> value = value_in<T>(first + access.delta[lane] + element * sizeof(T));
+                for (unsigned next = 0; next < Shape::kOctet; ++next) target[lane + next] = value;
+            }
+        }
+        return;
+    }
+    if (lane_count(access.lanes) <= kFewLanes) {
+        for (unsigned element = 0; element < kElements; ++element) {
+            Cell<T>* const target = cells(element);
+            for (const unsigned lane : EachLane(access.lanes))
+                target[lane] = value_in<T>(first + access.delta[lane] + element * sizeof(T));
+        }
+        return;
+    }
+    alignas(32) std::array<T, kWarpSize * kElements> packed;
+    if (octets == Shape::Octets::Contiguous) {
+        for (unsigned lane = 0; lane < kWarpSize; lane += Shape::kOctet) {
+            for (unsigned next = 0; next < Shape::kOctet * kElements; ++next)
+                packed[lane * kElements + next] =
+                    value_in<T>(first + access.delta[lane] + next * sizeof(T));
+        }
+    } else {
+        // A lane that takes no part reads the first lane's value, and drops it.
+        for (unsigned lane = 0; lane < kWarpSize; ++lane)
+            std::memcpy(&packed[lane * kElements], first + access.delta[lane], kBytes);
+    }
+    alignas(32) std::array<Lanes<Cell<T>>, kElements> values;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+        for (unsigned element = 0; element < kElements; ++element)
+            values[element][lane] = packed[lane * kElements + element];
+    }
+    for (unsigned element = 0; element < kElements; ++element)
+        access.registers.commit(access.instruction->operand[1 + element], values[element],
+                                access.lanes);
+}
+
+template <class T, unsigned kElements>
+void write_values(const Access& access) {
+    std::byte* const first = access.storage->data() + access.base;
+    std::array<const Cell<T>*, kElements> cells;
+    for (unsigned element = 0; element < kElements; ++element)
+        cells[element] = access.registers.cells<Cell<T>>(access.instruction->operand[1 + element]);
+    alignas(32) std::array<T, kWarpSize * kElements> packed;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+        for (unsigned element = 0; element < kElements; ++element)
+            packed[lane * kElements + element] = static_cast<T>(cells[element][lane]);
+    }
+    if (octets_of(access) == Shape::Octets::Contiguous) {
+        for (unsigned lane = 0; lane < kWarpSize; lane += Shape::kOctet) {
+            T* const target = reinterpret_cast<T*>(first + access.delta[lane]);
+            for (unsigned next = 0; next < Shape::kOctet * kElements; ++next)
+                target[next] = packed[lane * kElements + next];
+        }
+        return;
+    }
     for (const unsigned lane : EachLane(access.lanes))
-        all &= storage.is_value_written(access.offset(lane), access.bytes);
-    return all;
-}
-
-template <class T>
-void read_element(const Access& access, unsigned element, Cell<T>* __restrict cells) {
-    const std::byte* first = access.storage->data() + access.base + element * sizeof(T);
-    const auto read = [&](std::int64_t delta) {
-        T value;
-        std::memcpy(&value, first + delta, sizeof value);
-        return value;
-    };
-    if (access.lanes != kAllLanes) {
-        for (const unsigned lane : EachLane(access.lanes)) cells[lane] = read(access.delta[lane]);
-    } else if (access.is_contiguous && access.bytes == sizeof(T)) {
-        for (unsigned lane = 0; lane < kWarpSize; ++lane) cells[lane] = read(lane * sizeof(T));
-    } else {
-        for (unsigned lane = 0; lane < kWarpSize; ++lane) cells[lane] = read(access.delta[lane]);
-    }
-}
-
-template <class T>
-void write_element(const Access& access, unsigned element, const Cell<T>* __restrict cells) {
-    std::byte* __restrict first = access.storage->data() + access.base + element * sizeof(T);
-    const auto write = [&](std::int64_t delta, unsigned lane) {
-        const auto value = static_cast<T>(cells[lane]);
-        std::memcpy(first + delta, &value, sizeof value);
-    };
-    if (access.lanes == kAllLanes && access.is_contiguous && access.bytes == sizeof(T)) {
-        for (unsigned lane = 0; lane < kWarpSize; ++lane) write(lane * sizeof(T), lane);
-    } else {
-        for (const unsigned lane : EachLane(access.lanes)) write(access.delta[lane], lane);
-    }
+        std::memcpy(first + access.delta[lane], &packed[lane * kElements], sizeof(T) * kElements);
 }
 
 /// Gives the unwritten bytes of a load their garbage, and marks them in the registers.
@@ -110,24 +152,126 @@ void store_undefined(Warp& warp, const Access& access) {
     }
 }
 
-bool is_private_copy(const Code& code, const Access& load) {
-    if (load.low != load.high) return false;
-    const Slot value = load.instruction->operand[1];
-    return std::ranges::any_of(code.memory_operations, [&](const MemoryOperation& store) {
-        return store.kind == AccessKind::Store && store.space == ptx::Space::Local &&
-               code.instructions[store.instruction].operand[1] == value;
-    });
-}
-
-Origin::UnwrittenMemory unwritten_memory_of(const Code& code, const Access& load,
-                                            std::uint64_t offset) {
+Origin::UnwrittenMemory unwritten_memory_of(const Access& load, std::uint64_t offset) {
     const Region& region = *load.region;
-    Origin::UnwrittenMemory memory{.offset = offset - region.start,
-                                   .bytes = region.bytes,
-                                   .is_private_copy = is_private_copy(code, load)};
+    Origin::UnwrittenMemory memory{
+        .offset = offset - region.start,
+        .bytes = region.bytes,
+        .is_private_copy = load.low == load.high && load.operation->is_stacked};
     if (region.allocation != nullptr) memory.allocation = region.allocation->info;
     if (region.array != nullptr) memory.shared_array = region.array->name;
     return memory;
+}
+
+void mark_stored(const Access& access) {
+    const Storage& storage = *access.storage;
+    if (storage.is_known_written(access.span_start(), access.span_bytes())) return;
+    access.visit_stretches(
+        [&](std::uint64_t offset, std::uint64_t bytes) { storage.mark_written(offset, bytes); });
+}
+
+/// Moves the values of one access. It is all that differs between the types.
+using MoveValues = void (*)(const Access&);
+
+[[gnu::always_inline]] inline void make_load(Warp& warp, const Access& access, MoveValues read) {
+    read(access);
+    if (!is_all_written(access)) load_unwritten(warp, access);
+    const MemoryOperation& operation = *access.operation;
+    if (operation.strength == Strength::Signal)
+        warp.note_poll({operation.instruction, access.address}, access.lanes);
+    if (operation.is_block_signal) warp.block().note_look(warp.index(), access.address);
+}
+
+[[gnu::always_inline]] inline void make_store(Warp& warp, const Access& access, MoveValues write) {
+    prepare_store(access);
+    write(access);
+    mark_stored(access);
+    if (warp.taints().any()) store_undefined(warp, access);
+    if (access.region->space != ptx::Space::Local) warp.worker().note_progress();
+}
+
+[[gnu::noinline]] void load_in_parts(const Instruction& instruction, LaneMask lanes, Warp& warp,
+                                     MoveValues read) {
+    const MemoryOperation& operation = operation_of(instruction, warp);
+    LaneMask missed = lanes;
+    for (Locator locator(warp, instruction, operation, lanes); locator.next();) {
+        make_load(warp, locator.access(), read);
+        missed &= ~locator.access().lanes;
+    }
+    for (unsigned byte = 0, place = 1; missed != 0 && byte < operation.bytes;
+         byte += operation.element_bytes, ++place) {
+        if (operation.element_bytes == 8) {
+            warp.registers().commit(instruction.operand[place], Lanes<std::uint64_t>{}, missed);
+        } else {
+            warp.registers().commit(instruction.operand[place], Lanes<std::uint32_t>{}, missed);
+        }
+    }
+}
+
+[[gnu::noinline]] void store_in_parts(const Instruction& instruction, LaneMask lanes, Warp& warp,
+                                      MoveValues write) {
+    for (Locator locator(warp, instruction, operation_of(instruction, warp), lanes);
+         locator.next();)
+        make_store(warp, locator.access(), write);
+}
+
+[[gnu::noinline]] void load(const Instruction& instruction, MoveValues read, LaneMask lanes,
+                            Warp& warp) {
+    const MemoryOperation& operation = operation_of(instruction, warp);
+    if (warp.taints().any()) {
+        for (unsigned element = 0; element * operation.element_bytes < operation.bytes; ++element)
+            warp.taints().clear(instruction.operand[1 + element], lanes);
+    }
+    const Access* access = locate_as_usual(warp, instruction, operation, lanes);
+    if (access == nullptr) return load_in_parts(instruction, lanes, warp, read);
+    make_load(warp, *access, read);
+}
+
+[[gnu::noinline]] void store(const Instruction& instruction, MoveValues write, LaneMask lanes,
+                             Warp& warp) {
+    const Access* access =
+        locate_as_usual(warp, instruction, operation_of(instruction, warp), lanes);
+    if (access == nullptr) return store_in_parts(instruction, lanes, warp, write);
+    make_store(warp, *access, write);
+}
+
+template <class T, unsigned kElements>
+Handler handler_for(AccessKind kind) {
+    if constexpr (sizeof(T) * kElements > 16) {
+        return nullptr;
+    } else if (kind == AccessKind::Load) {
+        return [](const Instruction& instruction, Registers, LaneMask lanes, Warp& warp) {
+            load(instruction, read_values<T, kElements>, lanes, warp);
+        };
+    } else {
+        return [](const Instruction& instruction, Registers, LaneMask lanes, Warp& warp) {
+            store(instruction, write_values<T, kElements>, lanes, warp);
+        };
+    }
+}
+
+template <class T>
+Handler handler_for(const MemoryOperation& operation) {
+    switch (operation.bytes / sizeof(T)) {
+        case 1: return handler_for<T, 1>(operation.kind);
+        case 2: return handler_for<T, 2>(operation.kind);
+        case 4: return handler_for<T, 4>(operation.kind);
+        default: return nullptr;
+    }
+}
+
+}  // namespace
+
+bool is_all_written(const Access& access) {
+    const Storage& storage = *access.storage;
+    if (storage.is_known_written(access.span_start(), access.span_bytes())) return true;
+    if (access.span_bytes() <= kShortSpan &&
+        storage.learn_if_written(access.span_start(), access.span_bytes()))
+        return true;
+    bool all = true;
+    for (const unsigned lane : EachLane(access.lanes))
+        all &= storage.is_value_written(access.offset(lane), access.bytes);
+    return all;
 }
 
 void prepare_store(const Access& access) {
@@ -141,62 +285,15 @@ void prepare_store(const Access& access) {
     }
 }
 
-}  // namespace
-
-template <class T>
-void load(Warp& warp, const Instruction& instruction, const MemoryOperation& operation,
-          LaneMask lanes) {
-    const Registers registers = warp.registers();
-    const unsigned elements = operation.bytes / sizeof(T);
-    for (unsigned element = 0; element < elements; ++element)
-        warp.taints().clear(instruction.operand[1 + element], lanes);
-    LaneMask missed = lanes;
-    for (Locator locator(warp, instruction, operation, lanes); locator.next();) {
-        const Access& access = locator.access();
-        for (unsigned element = 0; element < elements; ++element) {
-            read_element<T>(access, element,
-                            registers.cells<Cell<T>>(instruction.operand[1 + element]));
-        }
-        if (!is_all_written(access)) load_unwritten(warp, access);
-        if (operation.strength == Strength::Signal)
-            warp.note_poll({instruction.index, access.address}, access.lanes);
-        if (operation.is_block_signal) warp.block().note_look(warp.index(), access.address);
-        missed &= ~access.lanes;
-    }
-    for (unsigned element = 0; missed != 0 && element < elements; ++element) {
-        registers.commit(instruction.operand[1 + element], Lanes<Cell<T>>{}, missed);
+Handler transfer_handler(const MemoryOperation& operation) {
+    switch (operation.element_bytes) {
+        case 1: return handler_for<std::uint8_t>(operation);
+        case 2: return handler_for<std::uint16_t>(operation);
+        case 4: return handler_for<std::uint32_t>(operation);
+        case 8: return handler_for<std::uint64_t>(operation);
+        default: return nullptr;
     }
 }
-
-template <class T>
-void store(Warp& warp, const Instruction& instruction, const MemoryOperation& operation,
-           LaneMask lanes) {
-    for (Locator locator(warp, instruction, operation, lanes); locator.next();) {
-        const Access& access = locator.access();
-        prepare_store(access);
-        for (unsigned element = 0; element * sizeof(T) < operation.bytes; ++element) {
-            write_element<T>(access, element,
-                             warp.registers().cells<Cell<T>>(instruction.operand[1 + element]));
-        }
-        if (access.is_contiguous) {
-            access.storage->mark_written(access.base, access.span_bytes());
-        } else if (!access.storage->is_whole()) {
-            for (const unsigned lane : EachLane(access.lanes))
-                access.storage->mark_written(access.offset(lane), access.bytes);
-        }
-        if (warp.taints().any()) store_undefined(warp, access);
-        if (access.region->space != ptx::Space::Local) warp.worker().note_progress();
-    }
-}
-
-template void load<std::uint8_t>(Warp&, const Instruction&, const MemoryOperation&, LaneMask);
-template void load<std::uint16_t>(Warp&, const Instruction&, const MemoryOperation&, LaneMask);
-template void load<std::uint32_t>(Warp&, const Instruction&, const MemoryOperation&, LaneMask);
-template void load<std::uint64_t>(Warp&, const Instruction&, const MemoryOperation&, LaneMask);
-template void store<std::uint8_t>(Warp&, const Instruction&, const MemoryOperation&, LaneMask);
-template void store<std::uint16_t>(Warp&, const Instruction&, const MemoryOperation&, LaneMask);
-template void store<std::uint32_t>(Warp&, const Instruction&, const MemoryOperation&, LaneMask);
-template void store<std::uint64_t>(Warp&, const Instruction&, const MemoryOperation&, LaneMask);
 
 Taint taint_of_unwritten(Warp& warp, const Access& access, unsigned lane, std::uint64_t offset) {
     const Taint held = access.storage->taint_at(offset);
@@ -206,7 +303,7 @@ Taint taint_of_unwritten(Warp& warp, const Access& access, unsigned lane, std::u
     if (origin == 0) {
         worker.require_one_core();
         origin = worker.grid().memory.origins().add(
-            {unwritten_memory_of(worker.code(), access, offset),
+            {unwritten_memory_of(access, offset),
              worker.code().location_of(access.instruction->index), warp.place_of(lane)});
     }
     return {origin, 0};

@@ -6,16 +6,15 @@
 
 namespace warpschool::machine {
 
-/// Carries out a load of elements of type T, an unsigned integer, into the operands after the
-/// address. A lane with a bad address gets zero.
-template <class T>
-void load(Warp& warp, const Instruction& instruction, const MemoryOperation& operation,
-          LaneMask lanes);
+/// The handler of a load or a store, whose values are the operands after the address. A lane with a
+/// bad address loads zero, and stores nothing. Null if there is none for such elements.
+Handler transfer_handler(const MemoryOperation& operation);
 
-/// Carries out a store, likewise. A lane with a bad address stores nothing.
-template <class T>
-void store(Warp& warp, const Instruction& instruction, const MemoryOperation& operation,
-           LaneMask lanes);
+/// True if every byte that an access touches is known to be written.
+bool is_all_written(const Access& access);
+
+/// Saves what an access is about to change, if its launch may have to be taken back.
+void prepare_store(const Access& access);
 
 /// The history of an unwritten byte that a lane reads. If it has none yet, it starts at this
 /// access.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <thread>
 #include <utility>
 
 #include "simulator/machine/execute/block.hpp"
@@ -37,6 +38,7 @@ void Worker::run(Resumption how) {
         const std::uint64_t warps = round_up(grid_.threads_per_block, kWarpSize) / kWarpSize;
         dispatcher_.emplace(grid_, warps * code().register_bytes + regions_.shared_bytes());
     }
+    if (!regions_.tallies_are_apart()) require_one_core();
     if (has_paused_) regions_.refresh();
     if (how == Resumption::Afresh) spent_waiting_ = 0;
     how_stopped_ = Stop::Finished;
@@ -48,6 +50,7 @@ void Worker::run(Resumption how) {
     } catch (const Stopped&) {
         stopped_block_ = resident_.front()->id().number;
         grid_.next_block = grid_.blocks;
+        end_claim();
     }
     for (std::size_t index = 1; index < tallies_.size(); ++index) {
         tallies_[index].warps += tallies_[index - 1].warps;
@@ -87,11 +90,31 @@ bool Worker::admit_blocks() {
 
 bool Worker::claim_block() {
     if (next_block_ != claimed_end_) return true;
+    end_claim();
     const std::uint64_t claim = std::clamp<std::uint64_t>(
         grid_.blocks / (grid_.workers * kClaimsPerWorker), 1, kLongestClaim);
-    next_block_ = std::min(grid_.next_block.fetch_add(claim), grid_.blocks);
+    claimed_start_ = next_block_ = std::min(grid_.next_block.fetch_add(claim), grid_.blocks);
     claimed_end_ = std::min(next_block_ + claim, grid_.blocks);
     return next_block_ != claimed_end_;
+}
+
+void Worker::end_claim() {
+    if (code().only_tallies && grid_.workers != 1 && claimed_start_ != claimed_end_)
+        grid_.update_order.hand_in(std::exchange(claimed_start_, claimed_end_), claimed_end_,
+                                   late_updates_);
+}
+
+LateUpdates* Worker::late_updates() {
+    if (grid_.workers == 1) return nullptr;
+    const UpdateOrder& order = grid_.update_order;
+    while (!order.has_reached(claimed_start_)) {
+        if (late_updates_.size() < UpdateOrder::kMostWaiting && !order.is_full())
+            return &late_updates_;
+        if (grid_.is_abandoned) throw NeedsOneCore{};
+        std::this_thread::yield();
+    }
+    late_updates_.apply();
+    return nullptr;
 }
 
 void Worker::start_block(const Dispatch& dispatch) {
@@ -156,7 +179,8 @@ void Worker::note_idle_round() {
 
 // Only a kernel that polls global memory can hear from outside.
 bool Worker::may_pause() const {
-    return grid_.config.may_pause && code().communicates && polls_ != polls_before_;
+    return grid_.config.may_pause && code().communicates && !code().only_tallies &&
+           polls_ != polls_before_;
 }
 
 void Worker::pause_if_waiting() {

@@ -61,6 +61,9 @@ public:
         if (grid_.workers != 1) throw NeedsOneCore{};
     }
 
+    /// Where an atomic on a tally goes; null if it is this thread's turn to carry it out at once.
+    LateUpdates* late_updates();
+
     /// The observer that wants a block's runs, or null.
     Observer* follower_of(BlockId block) const {
         for (Observer* observer : observers_) {
@@ -121,6 +124,7 @@ private:
     void run_blocks();
     bool admit_blocks();
     bool claim_block();
+    void end_claim();
     void start_block(const Dispatch& dispatch);
     bool run_round();
     bool take_turn(std::size_t place);
@@ -140,7 +144,9 @@ private:
     std::vector<std::unique_ptr<Block>> spare_;
     std::optional<Dispatcher> dispatcher_;  ///< Only for blocks that listen.
     std::uint64_t next_block_ = 0;  ///< Up to `claimed_end_`, blocks are this thread's to run.
+    std::uint64_t claimed_start_ = 0;
     std::uint64_t claimed_end_ = 0;
+    LateUpdates late_updates_;
     std::uint64_t spent_ = 0;  ///< Since a block last finished or paused.
     std::uint64_t progress_ = 0;
     std::uint64_t polls_ = 0;

@@ -43,7 +43,8 @@ GridRun::~GridRun() {
 unsigned GridRun::useful_workers(const Code& code, const LaunchConfig& config) {
     const std::uint64_t blocks = volume_of(config.grid);
     const std::uint64_t warps = blocks * ((volume_of(config.block) + kWarpSize - 1) / kWarpSize);
-    if (code.communicates) return 1;
+    // The race checker logs the first reads of a launch that has partial barriers, in their order.
+    if (code.communicates && (!code.only_tallies || code.has_partial_barriers)) return 1;
     return static_cast<unsigned>(std::clamp<std::uint64_t>(
         std::min(blocks, warps * 2 / kFewestWarpsToShare), 1, std::max(config.cores, 1U)));
 }

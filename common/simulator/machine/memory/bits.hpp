@@ -29,4 +29,12 @@ inline bool visit_bit_words(std::uint64_t first, std::uint64_t count, Visit visi
     return true;
 }
 
+/// Sets a range of bits.
+inline void set_bits(std::uint64_t* words, std::uint64_t first, std::uint64_t count) {
+    visit_bit_words(first, count, [&](std::uint64_t word, std::uint64_t mask) {
+        words[word] |= mask;
+        return true;
+    });
+}
+
 }  // namespace warpschool::machine

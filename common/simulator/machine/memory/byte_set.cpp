@@ -7,14 +7,13 @@
 
 namespace warpschool::machine {
 
-void ByteSet::add(std::uint64_t offset, std::uint64_t bytes) {
+void ByteSet::add_by_pages(std::uint64_t offset, std::uint64_t bytes) {
     while (bytes != 0) {
         const std::uint64_t page = offset / kPageBytes;
         const std::uint64_t here = std::min(bytes, kPageBytes - offset % kPageBytes);
-        if (recent_.size() <= std::min(pages_.size(), kMostRecent)) {
-            recent_.assign(std::max<std::size_t>(recent_.size() * 4, 4), {});
-        }
-        Recent& recent = recent_[page & (recent_.size() - 1)];
+        if (recent_.size() <= 4 * pages_.size())
+            recent_.assign(std::bit_ceil(8 * pages_.size() + 4), {});
+        Recent& recent = recent_[place_of(page)];
         if (here == kPageBytes) {
             pages_[page] = nullptr;
             recent = {page, nullptr};
@@ -23,12 +22,7 @@ void ByteSet::add(std::uint64_t offset, std::uint64_t bytes) {
             if (is_new) place->second = std::make_unique<Bits>();
             recent = {page, place->second.get()};
         }
-        if (recent.bits != nullptr) {
-            visit_bit_words(offset % kPageBytes, here, [&](auto word, auto mask) {
-                (*recent.bits)[word] |= mask;
-                return true;
-            });
-        }
+        if (recent.bits != nullptr) set_bits(recent.bits->data(), offset % kPageBytes, here);
         offset += here;
         bytes -= here;
     }

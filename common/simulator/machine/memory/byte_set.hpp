@@ -9,13 +9,21 @@
 #include <optional>
 #include <vector>
 
+#include "simulator/machine/memory/bits.hpp"
+
 namespace warpschool::machine {
 
 /// Which bytes of an allocation something touched.
 class ByteSet {
 public:
     /// Adds `bytes` offsets from `offset` on.
-    void add(std::uint64_t offset, std::uint64_t bytes);
+    void add(std::uint64_t offset, std::uint64_t bytes) {
+        const std::uint64_t page = offset / kPageBytes;
+        const Recent* recent = recent_.empty() ? nullptr : &recent_[place_of(page)];
+        if (recent == nullptr || recent->page != page || offset % kPageBytes + bytes > kPageBytes)
+            return add_by_pages(offset, bytes);
+        if (recent->bits != nullptr) set_bits(recent->bits->data(), offset % kPageBytes, bytes);
+    }
 
     /// Adds all of another set.
     void merge(ByteSet&& other);
@@ -33,7 +41,6 @@ public:
 
 private:
     static constexpr std::uint64_t kPageBytes = 16384;
-    static constexpr std::size_t kMostRecent = 1024;
     using Bits = std::array<std::uint64_t, kPageBytes / 64>;
 
     /// Spares add() a search of the map.
@@ -41,6 +48,11 @@ private:
         std::uint64_t page = ~std::uint64_t{0};
         Bits* bits = nullptr;
     };
+
+    std::size_t place_of(std::uint64_t page) const {
+        return (page * 0x9E3779B97F4A7C15U >> 32U) & (recent_.size() - 1);
+    }
+    void add_by_pages(std::uint64_t offset, std::uint64_t bytes);
 
     /// Null stands for a page that is wholly in the set.
     std::map<std::uint64_t, std::unique_ptr<Bits>> pages_;

@@ -15,6 +15,10 @@ constexpr std::uint64_t kHostSpan = 16;
 // Garbage that the host can see is real memory, so a huge allocation gets only this much of it.
 constexpr std::uint64_t kMostStrewnBytes = std::uint64_t{64} << 20U;
 
+// The search for a written stretch is long, and so is made seldom.
+constexpr unsigned kLooksPerSearch = 64;
+constexpr unsigned kFirstSearch = 4;
+
 }  // namespace
 
 std::uint32_t garbage_word(std::uint64_t seed, std::uint64_t index) {
@@ -202,6 +206,19 @@ void Storage::restore(const Snapshot& snapshot) {
     std::copy(snapshot.taints.begin(), snapshot.taints.end(), taints_ + snapshot.offset / 4);
 }
 
+// The longest is kept, so that two do not take turns.
+void Storage::find_written_stretch(std::uint64_t word) const {
+    const auto is_full = [&](std::uint64_t at) { return written_[at] == ~std::uint64_t{0}; };
+    if (!is_full(word) || ++looks_ % kLooksPerSearch != kFirstSearch) return;
+    std::uint64_t first = word;
+    std::uint64_t end = word + 1;
+    while (first != 0 && is_full(first - 1)) --first;
+    while (end < size_ / 64 && is_full(end)) ++end;
+    if ((end - first) * 64 <= known_end_ - known_start_) return;
+    known_start_ = first * 64;
+    known_end_ = end * 64;
+}
+
 bool Storage::is_blank(std::uint64_t offset, std::uint64_t bytes) const {
     return visit_bit_words(offset, bytes,
                            [&](auto word, auto mask) { return (written_word(word) & mask) == 0; });
@@ -216,6 +233,7 @@ void Storage::mark_overwritten(std::uint64_t offset, std::uint64_t bytes) {
 }
 
 void Storage::clear_written(std::uint64_t offset, std::uint64_t bytes) {
+    if (is_private_) known_start_ = known_end_ = looks_ = 0;
     // While it was whole, the bits were not kept up.
     if (is_whole()) {
         is_whole_ = false;

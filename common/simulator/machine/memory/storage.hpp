@@ -69,6 +69,18 @@ public:
                });
     }
 
+    /// True if that is known without looking.
+    bool is_known_written(std::uint64_t offset, std::uint64_t bytes) const {
+        return is_whole() || (offset >= known_start_ && offset + bytes <= known_end_);
+    }
+
+    /// As is_written(). A private Storage also notes how far the written bytes reach on each side.
+    bool learn_if_written(std::uint64_t offset, std::uint64_t bytes) const {
+        if (!is_written(offset, bytes)) return false;
+        if (is_private_) find_written_stretch(offset / 64);
+        return true;
+    }
+
     /// The same for an aligned value of up to 32 bytes, in a Storage that is not whole.
     bool is_value_written(std::uint64_t offset, unsigned bytes) const {
         const std::uint64_t mask = low_bits(bytes) << (offset % 64);
@@ -132,6 +144,7 @@ private:
         return std::atomic_ref(written_[word]).load(std::memory_order_relaxed);
     }
     bool has_taints() const { return std::atomic_ref(has_taints_).load(std::memory_order_relaxed); }
+    void find_written_stretch(std::uint64_t word) const;
     bool is_blank(std::uint64_t offset, std::uint64_t bytes) const;
     void mark_overwritten(std::uint64_t offset, std::uint64_t bytes);
     void clear_written(std::uint64_t offset, std::uint64_t bytes);
@@ -148,6 +161,9 @@ private:
     Taint* taints_ = nullptr;           ///< One for each four bytes.
     /// The unwritten bits of bytes that have others too. Only one thread may change it at a time.
     std::map<std::uint64_t, std::uint8_t> partly_written_;
+    mutable std::uint64_t known_start_ = 0;  ///< Of a stretch that is all written.
+    mutable std::uint64_t known_end_ = 0;
+    mutable unsigned looks_ = 0;
     bool host_shares_ = false;
     bool is_private_ = false;
     mutable bool is_whole_ = false;

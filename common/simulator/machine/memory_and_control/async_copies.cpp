@@ -55,7 +55,7 @@ void load_or_zero(const Instruction& instruction, Registers registers, LaneMask 
                   registers.cells<std::uint64_t>(operation.address)[lane] + operation.offset,
                   bytes);
     }
-    if (whole != 0) load<std::uint32_t>(warp, instruction, operation, whole);
+    if (whole != 0) transfer_handler(operation)(instruction, registers, whole, warp);
 }
 
 void emit_limited_load(Decoding& decoding, MemoryOperation operation,

@@ -96,57 +96,114 @@ T updated(Update update, T old, T value, T swapped, bool is_global) {
     return static_cast<T>(add_doubles(old, value, is_global));
 }
 
-// The operands are the address, the old value, the value, and for a swap the new value.
 template <class T>
-void update_memory(const Instruction& instruction, Registers registers, LaneMask lanes,
-                   Warp& warp) {
-    const MemoryOperation& operation = operation_of(instruction, warp);
-    const auto update = static_cast<Update>(memory_options(instruction));
-    const Cell<T>* values = registers.cells<Cell<T>>(instruction.operand[2]);
-    const Cell<T>* swapped =
-        registers.cells<Cell<T>>(instruction.operand[update == Update::Swap ? 3 : 2]);
-    // A swap on a word may be meant for one part of it, and carry the rest along unwritten.
-    if (update != Update::Swap)
-        require_defined(warp, instruction, {instruction.operand[2], sizeof(T)}, lanes,
-                        ValueUse::Atomic);
-    Lanes<Cell<T>> olds{};
-    std::vector<std::pair<unsigned, Taint>> unwritten;  // An exchange only hands these on.
-    for (Locator locator(warp, instruction, operation, lanes); locator.next();) {
-        const Access& access = locator.access();
-        bool changed = false;
-        for (const unsigned lane : EachLane(access.lanes)) {
-            const std::uint64_t offset = access.offset(lane);
-            T old = 0;
-            if (access.storage->is_written(offset, sizeof old)) {
-                std::memcpy(&old, access.storage->data() + offset, sizeof old);
-            } else {
-                if (update != Update::Exchange) {
-                    require_written(warp, access, lane, ValueUse::Atomic);
-                } else if (operation.result_is_used &&
-                           access.storage->unwritten_bytes(offset, sizeof old) != 0) {
-                    unwritten.emplace_back(lane, taint_of_unwritten(warp, access, lane, offset));
-                }
-                access.storage->read(offset, &old, sizeof old);
-                access.storage->mark_written(offset, sizeof old);
-            }
-            const T result =
-                updated<T>(update, old, static_cast<T>(values[lane]), static_cast<T>(swapped[lane]),
-                           access.region->space == ptx::Space::Global);
-            std::memcpy(access.storage->data() + offset, &result, sizeof result);
-            changed |= result != old;
-            olds[lane] = old;
+void apply_late(unsigned kind, std::span<const LateUpdates::Update> updates) {
+    for (const auto& [place, value] : updates) {
+        T& held = *reinterpret_cast<T*>(place);
+        held = updated<T>(static_cast<Update>(kind), held, static_cast<T>(value), 0, true);
+    }
+}
+
+/// One execution of an atomic. Its operands are the address, the old value, the value, and for a
+/// swap the new value.
+template <class T>
+class Updater {
+public:
+    Updater(const Instruction& instruction, Warp& warp)
+        : warp_(warp),
+          update_(static_cast<Update>(memory_options(instruction))),
+          values_(warp.registers().cells<Cell<T>>(instruction.operand[2])),
+          swapped_(warp.registers().cells<Cell<T>>(
+              instruction.operand[update_ == Update::Swap ? 3 : 2])) {}
+
+    void make(const Access& access) {
+        const bool is_written = is_all_written(access);
+        if (access.region->allocation != nullptr) {
+            // The first depends on what other blocks have done, and a late update has one value.
+            if (!is_written || update_ == Update::Swap) warp_.worker().require_one_core();
+            prepare_store(access);
         }
-        if (changed) {
-            warp.worker().note_progress();
+        LateUpdates* late = access.region->is_tally ? warp_.worker().late_updates() : nullptr;
+        if (late != nullptr) put_off(access, *late);
+        const bool changed = late == nullptr && change_memory(access, is_written);
+        const MemoryOperation& operation = *access.operation;
+        if (changed || access.region->is_tally) {
+            warp_.worker().note_progress();
         } else if (operation.result_is_used) {
-            warp.note_poll({instruction.index, access.address}, access.lanes);
-            if (operation.is_block_signal) warp.block().note_look(warp.index(), access.address);
+            warp_.note_poll({operation.instruction, access.address}, access.lanes);
+            if (operation.is_block_signal) warp_.block().note_look(warp_.index(), access.address);
         }
     }
-    registers.commit(instruction.operand[1], olds, lanes);
-    warp.taints().clear(instruction.operand[1], lanes);
-    for (const auto& [lane, taint] : unwritten)
-        warp.taints().spoil({instruction.operand[1], sizeof(T)}, lane_bit(lane), taint);
+
+    void give_old_values(Slot target, LaneMask lanes) {
+        warp_.registers().commit(target, olds_, lanes);
+        warp_.taints().clear(target, lanes);
+        for (const auto& [lane, taint] : unwritten_)
+            warp_.taints().spoil({target, sizeof(T)}, lane_bit(lane), taint);
+    }
+
+private:
+    void put_off(const Access& access, LateUpdates& late) const {
+        LateUpdates::Update* next =
+            late.add(apply_late<T>, static_cast<unsigned>(update_), lane_count(access.lanes));
+        for (const unsigned lane : EachLane(access.lanes))
+            *next++ = {access.storage->data() + access.offset(lane), values_[lane]};
+    }
+
+    bool change_memory(const Access& access, bool is_written) {
+        const bool is_global = access.region->space == ptx::Space::Global;
+        std::byte* const first = access.storage->data() + access.base;
+        bool changed = false;
+        for (const unsigned lane : EachLane(access.lanes)) {
+            T& held = *reinterpret_cast<T*>(first + access.delta[lane]);
+            const T old = is_written ? held : read_unsure(access, lane);
+            const auto value = static_cast<T>(values_[lane]);
+            held = update_ == Update::Add
+                       ? old + value
+                       : updated<T>(update_, old, value, static_cast<T>(swapped_[lane]), is_global);
+            changed |= held != old;
+            olds_[lane] = old;
+        }
+        return changed;
+    }
+
+    [[gnu::noinline]] T read_unsure(const Access& access, unsigned lane) {
+        const std::uint64_t offset = access.offset(lane);
+        if (update_ != Update::Exchange) {
+            require_written(warp_, access, lane, ValueUse::Atomic);
+        } else if (access.operation->result_is_used &&
+                   access.storage->unwritten_bytes(offset, sizeof(T)) != 0) {
+            unwritten_.emplace_back(lane, taint_of_unwritten(warp_, access, lane, offset));
+        }
+        T old = 0;
+        access.storage->read(offset, &old, sizeof old);
+        access.storage->mark_written(offset, sizeof old);
+        return old;
+    }
+
+    Warp& warp_;
+    Update update_;
+    const Cell<T>* values_;
+    const Cell<T>* swapped_;
+    Lanes<Cell<T>> olds_{};
+    std::vector<std::pair<unsigned, Taint>> unwritten_;  ///< An exchange only hands these on.
+};
+
+template <class T>
+void update_memory(const Instruction& instruction, Registers, LaneMask lanes, Warp& warp) {
+    const MemoryOperation& operation = operation_of(instruction, warp);
+    // A swap on a word may be meant for one part of it, and carry the rest along unwritten.
+    if (static_cast<Update>(memory_options(instruction)) != Update::Swap)
+        require_defined(warp, instruction, {instruction.operand[2], sizeof(T)}, lanes,
+                        ValueUse::Atomic);
+    Updater<T> updater(instruction, warp);
+    if (const Access* access = locate_as_usual(warp, instruction, operation, lanes)) {
+        updater.make(*access);
+    } else {
+        for (Locator locator(warp, instruction, operation, lanes); locator.next();)
+            updater.make(locator.access());
+    }
+    updater.give_old_values(instruction.operand[1], lanes);
 }
 
 Update take_update(Decoding& decoding, ptx::Type type) {

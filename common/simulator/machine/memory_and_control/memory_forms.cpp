@@ -13,26 +13,6 @@ namespace {
 
 constexpr unsigned kWidestAccess = 16;
 
-template <class T>
-void load_values(const Instruction& instruction, Registers, LaneMask lanes, Warp& warp) {
-    load<T>(warp, instruction, operation_of(instruction, warp), lanes);
-}
-
-template <class T>
-void store_values(const Instruction& instruction, Registers, LaneMask lanes, Warp& warp) {
-    store<T>(warp, instruction, operation_of(instruction, warp), lanes);
-}
-
-Handler transfer_handler(bool is_load, unsigned element_bytes) {
-    switch (element_bytes) {
-        case 1: return is_load ? load_values<std::uint8_t> : store_values<std::uint8_t>;
-        case 2: return is_load ? load_values<std::uint16_t> : store_values<std::uint16_t>;
-        case 4: return is_load ? load_values<std::uint32_t> : store_values<std::uint32_t>;
-        case 8: return is_load ? load_values<std::uint64_t> : store_values<std::uint64_t>;
-        default: return nullptr;
-    }
-}
-
 std::vector<ptx::Operand> take_values(Decoding& decoding, const ptx::Operand& operand) {
     const auto width = decoding.take_one_of({"v2", "v4"});
     if (operand.kind != ptx::Operand::Kind::Vector) return {operand};
@@ -217,7 +197,7 @@ void emit_memory(Decoding& decoding, Handler handler, const MemoryOperation& ope
         decoding.function().kernel().code().memory_operations;
     const auto index = static_cast<std::uint32_t>(operations.size());
     if (index >= kMostMemoryOperations) decoding.refuse();
-    operations.push_back(operation);
+    operations.emplace_back(operation).index = index;
     if (operation.route == Route::Uncounted && counted_as == InstructionClass::Memory)
         counted_as = InstructionClass::Move;
     decoding.emit(handler, counted_as, Flow::Own, index * 256 + options).memory = index;
@@ -240,12 +220,7 @@ void emit_transfer(Decoding& decoding, MemoryOperation operation, const ptx::Ope
             decoding.input(value, type);
         }
     }
-    emit_memory(decoding, transfer_handler(is_load, operation.element_bytes), operation,
-                counted_as);
-}
-
-const MemoryOperation& operation_of(const Instruction& instruction, const Warp& warp) {
-    return warp.worker().code().memory_operations[instruction.options / 256];
+    emit_memory(decoding, transfer_handler(operation), operation, counted_as);
 }
 
 }  // namespace warpschool::machine

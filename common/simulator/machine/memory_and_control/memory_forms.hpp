@@ -32,9 +32,6 @@ void emit_transfer(Decoding& decoding, MemoryOperation operation, const ptx::Ope
                    const std::vector<ptx::Operand>& values, ptx::Type type,
                    InstructionClass counted_as = InstructionClass::Memory);
 
-/// The operation of an instruction from emit_memory().
-const MemoryOperation& operation_of(const Instruction& instruction, const Warp& warp);
-
 /// The options that were given to emit_memory(), below 256.
 constexpr std::uint32_t memory_options(const Instruction& instruction) {
     return instruction.options % 256;

@@ -1,5 +1,7 @@
 #include "simulator/machine/tensor/handlers.hpp"
 
+#include <unordered_map>
+
 #include "simulator/machine/execute/block.hpp"
 #include "simulator/machine/execute/emit_fault.hpp"
 #include "simulator/machine/execute/worker.hpp"
@@ -27,25 +29,78 @@ void conclude_assembly(const Meeting& meeting) {
                               .whole_warp = meeting.lanes == warp.live()});
 }
 
-/// Takes a matrix from the operands at `next`, and moves `next` past them.
+/// What a step's options come to. Each host thread works it out once.
+template <class Plan>
+const Plan& plan_of(const Instruction& instruction) {
+    thread_local std::unordered_map<std::uint32_t, Plan> plans;
+    return plans.try_emplace(instruction.options, options_of(instruction)).first->second;
+}
+
+/// What each register of a matrix holds.
+using Holdings = std::vector<Holding>;
+
 template <class Layout>
-void collect_operands(const Layout& layout, Warp& warp, const Slot*& next, Matrix& matrix) {
+Holdings holdings_of(const Layout& layout) {
+    Holdings holdings;
     for (unsigned number = 0; number < layout.registers(); ++number)
-        matrix.collect(warp, *next++, layout.holding(number));
+        holdings.push_back(layout.holding(number));
+    return holdings;
+}
+
+/// Each lane's first element in one request: `lines` strides and `across` elements from the start.
+struct AddressPlan {
+    explicit AddressPlan(Options options) : bits(options.transfer().fragment().bits()) {
+        const Transfer transfer = options.transfer();
+        for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+            across[lane] = static_cast<std::uint32_t>(transfer.offset_of(options.request, lane, 0));
+            lines[lane] = static_cast<std::uint32_t>(transfer.offset_of(options.request, lane, 1)) -
+                          across[lane];
+        }
+    }
+
+    unsigned bits;
+    Lanes<std::uint32_t> lines{};
+    Lanes<std::uint32_t> across{};
+};
+
+struct TransferPlan {
+    explicit TransferPlan(Options options)
+        : transfer(options.transfer()),
+          in_transit(holdings_of(transfer)),
+          in_fragment(holdings_of(transfer.fragment())) {}
+
+    Transfer transfer;
+    Holdings in_transit;
+    Holdings in_fragment;
+};
+
+struct ProductPlan {
+    explicit ProductPlan(Options options)
+        : product(options.product()),
+          a(holdings_of(product.a)),
+          b(holdings_of(product.b)),
+          c(holdings_of(product.c)) {}
+
+    Product product;
+    Holdings a, b, c;
+};
+
+/// Takes a matrix from the operands at `next`, and moves `next` past them.
+void collect_operands(const Holdings& holdings, Warp& warp, const Slot*& next, Matrix& matrix) {
+    for (const Holding& holding : holdings) matrix.collect(warp, *next++, holding);
 }
 
 /// Deals a matrix to all the operands from `first` on, however many times they hold it.
-template <class Layout>
-void deal_operands(const Layout& layout, Warp& warp, const Instruction& instruction,
+void deal_operands(const Holdings& holdings, Warp& warp, const Instruction& instruction,
                    const Slot* first, const Matrix& matrix) {
     const Slot* end =
         instruction.all_operands + warp.worker().code().details[instruction.index].operands.size();
     for (unsigned number = 0; first + number != end; ++number)
-        matrix.deal(warp, first[number], layout.holding(number));
+        matrix.deal(warp, first[number], holdings[number % holdings.size()]);
 }
 
-template <class From, class To>
-void rearrange(const From& from, const To& to, const Instruction& instruction, Warp& warp) {
+void rearrange(const Holdings& from, const Holdings& to, const Instruction& instruction,
+               Warp& warp) {
     Matrix matrix;
     const Slot* next = instruction.all_operands;
     collect_operands(from, warp, next, matrix);
@@ -73,14 +128,14 @@ void assemble_warp(const Instruction& instruction, Registers /*registers*/, Lane
 
 void address_in_matrix(const Instruction& instruction, Registers registers, LaneMask lanes,
                        Warp& /*warp*/) {
-    const Options options = options_of(instruction);
-    const Transfer transfer = options.transfer();
+    const auto& plan = plan_of<AddressPlan>(instruction);
     const auto* starts = registers.cells<std::uint64_t>(instruction.operand[1]);
     const auto* strides = registers.cells<std::uint32_t>(instruction.operand[2]);
     Lanes<std::uint64_t> addresses;
     for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-        addresses[lane] = starts[lane] + transfer.offset_of(options.request, lane, strides[lane]) *
-                                             transfer.fragment().bits() / 8;
+        addresses[lane] =
+            starts[lane] +
+            (std::uint64_t{plan.lines[lane]} * strides[lane] + plan.across[lane]) * plan.bits / 8;
     }
     registers.commit(instruction.operand[0], addresses, lanes);
 }
@@ -88,7 +143,7 @@ void address_in_matrix(const Instruction& instruction, Registers registers, Lane
 void address_in_lines(const Instruction& instruction, Registers registers, LaneMask lanes,
                       Warp& warp) {
     constexpr unsigned kLineBytes = 16;
-    const unsigned bytes = options_of(instruction).transfer().bytes_per_lane();
+    const unsigned bytes = plan_of<TransferPlan>(instruction).transfer.bytes_per_lane();
     const auto* lines = registers.cells<std::uint64_t>(instruction.operand[1]);
     Lanes<std::uint64_t> addresses;
     for (unsigned lane = 0; lane < kWarpSize; ++lane) {
@@ -102,28 +157,28 @@ void address_in_lines(const Instruction& instruction, Registers registers, LaneM
 
 void unpack_transfer(const Instruction& instruction, Registers /*registers*/, LaneMask /*lanes*/,
                      Warp& warp) {
-    const Transfer transfer = options_of(instruction).transfer();
-    rearrange(transfer, transfer.fragment(), instruction, warp);
+    const auto& plan = plan_of<TransferPlan>(instruction);
+    rearrange(plan.in_transit, plan.in_fragment, instruction, warp);
 }
 
 void pack_transfer(const Instruction& instruction, Registers /*registers*/, LaneMask /*lanes*/,
                    Warp& warp) {
-    const Transfer transfer = options_of(instruction).transfer();
-    rearrange(transfer.fragment(), transfer, instruction, warp);
+    const auto& plan = plan_of<TransferPlan>(instruction);
+    rearrange(plan.in_fragment, plan.in_transit, instruction, warp);
 }
 
 void multiply_fragments(const Instruction& instruction, Registers /*registers*/, LaneMask /*lanes*/,
                         Warp& warp) {
-    const Product product = options_of(instruction).product();
+    const auto& plan = plan_of<ProductPlan>(instruction);
     Matrix a;
     Matrix b;
     Matrix sums;
     const Slot* next = instruction.all_operands;
-    collect_operands(product.a, warp, next, a);
-    collect_operands(product.b, warp, next, b);
-    collect_operands(product.c, warp, next, sums);
-    accumulate(product, a, b, sums);
-    deal_operands(product.c, warp, instruction, next, sums);
+    collect_operands(plan.a, warp, next, a);
+    collect_operands(plan.b, warp, next, b);
+    collect_operands(plan.c, warp, next, sums);
+    accumulate(plan.product, a, b, sums);
+    deal_operands(plan.c, warp, instruction, next, sums);
 }
 
 }  // namespace warpschool::machine::tensor

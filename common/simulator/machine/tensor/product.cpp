@@ -4,9 +4,9 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <span>
 
 #include "simulator/machine/arithmetic/floats.hpp"
-#include "simulator/machine/arithmetic/half.hpp"
 
 namespace warpschool::machine::tensor {
 namespace {
@@ -18,37 +18,55 @@ constexpr int kLowestAlignment = -133;
 /// The exponent of a zero, which takes no part in the alignment.
 constexpr int kNoExponent = -1000;
 
-/// A float with the exponent that its bits give it, which for a denormal is not its own.
-struct Term {
-    double value = 0;
-    int exponent = kNoExponent;
+/// Results are worked out for so many neighbours at once.
+constexpr unsigned kAbreast = 8;
+
+template <class T>
+using Abreast = std::array<T, kAbreast>;
+
+/// A matrix's elements, as `T`. If turned, what were its lines lie side by side.
+template <class T>
+struct Elements : std::array<T, Matrix::kMostElements> {
+    Elements(const Fragment& fragment, const Matrix& matrix, bool is_turned) {
+        const unsigned lines = fragment.lines(), width = fragment.width();
+        if (!is_turned) {
+            for (unsigned index = 0; index < lines * width; ++index)
+                (*this)[index] = static_cast<T>(matrix[index]);
+            return;
+        }
+        for (unsigned across = 0; across < width; ++across) {
+            for (unsigned line = 0; line < lines; line += kAbreast) {
+                for (unsigned next = line; next < line + kAbreast; ++next)
+                    (*this)[across * lines + next] = static_cast<T>(matrix[next * width + across]);
+            }
+        }
+    }
 };
 
-Term term_of(Element element, std::uint64_t bits) {
-    auto single = static_cast<std::uint32_t>(bits);
-    if (element == Element::F16) {
-        const float value = arithmetic::half_to_float(static_cast<std::uint16_t>(single));
-        return {value,
-                value == 0 ? kNoExponent : std::max(static_cast<int>(single >> 10U & 31U), 1) - 15};
-    }
-    if (element == Element::BF16) single <<= 16U;
-    if (element == Element::TF32) single &= 0xFFFFE000U;
-    const auto value = std::bit_cast<float>(single);
-    return {value,
-            value == 0 ? kNoExponent : std::max(static_cast<int>(single >> 23U & 255U), 1) - 127};
-}
-
-/// The terms of a matrix, kept apart so that loops over them vectorise.
+/// Floats as significands and the exponents that their bits give them, which for a denormal is not
+/// its own. A product of two significands is exact in single precision.
 struct Terms {
-    Terms(const Fragment& fragment, const Matrix& matrix) {
-        for (unsigned index = 0; index < fragment.lines() * fragment.width(); ++index) {
-            const Term term = term_of(fragment.element(), matrix[index]);
-            values[index] = term.value;
-            exponents[index] = term.exponent;
+    Terms(Element element, const Elements<std::uint32_t>& bits, unsigned count) {
+        const bool is_half = element == Element::F16;
+        const unsigned widening = is_half || element == Element::BF16 ? 16 : 0;
+        const std::uint32_t kept = element == Element::TF32 ? 0xFFFFE000U : ~0U;
+        const unsigned exponent_bits = is_half ? 5 : 8;
+        const int highest = (1 << exponent_bits) - 1;
+        for (unsigned index = 0; index < count; ++index) {
+            const std::uint32_t word = bits[index] << widening & kept;
+            const auto field = static_cast<int>(word << 1U >> (32 - exponent_bits));
+            const std::uint32_t fraction = word << (1 + exponent_bits) >> 9U;
+            const std::uint32_t whole = fraction | (field != 0 ? 1U << 23U : 0);
+            const float magnitude = static_cast<float>(static_cast<int>(whole)) * 0x1p-23F;
+            const std::uint32_t special = field == highest ? 0x7F800000U | fraction : 0;
+            significands[index] = std::bit_cast<float>(
+                (special != 0 ? special : std::bit_cast<std::uint32_t>(magnitude)) |
+                (word & 0x80000000U));
+            exponents[index] = whole == 0 ? kNoExponent : std::max(field, 1) - highest / 2;
         }
     }
 
-    std::array<double, Matrix::kMostElements> values;
+    std::array<float, Matrix::kMostElements> significands;
     std::array<int, Matrix::kMostElements> exponents;
 };
 
@@ -56,22 +74,71 @@ double power_of_two(int exponent) {
     return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + 1023) << 52U);
 }
 
-/// Adds `count` exact products to `addend` in fixed point, where the sum is exact too.
-double fused_sum(const Terms& a, unsigned left, const Terms& b, unsigned right, unsigned count,
-                 Term addend) {
-    int alignment = std::max(addend.exponent, kLowestAlignment);
-    for (unsigned k = 0; k < count; ++k) {
-        alignment = std::max(alignment, a.exponents[left + k] + b.exponents[right + k]);
+/// A term in fixed point, where the largest exponent among its fellows is kKeptBits. It is below
+/// 2^27, or else infinite or not a number.
+float aligned(float significand, int exponent, int alignment) {
+    constexpr int kFarBelow = -60;  // Nothing is left of such a term, and it is no denormal.
+    const int shift = std::max(exponent - alignment + kKeptBits, kFarBelow);
+    return significand * std::bit_cast<float>((shift + 127) << 23U);
+}
+
+/// The operands of one line of results. Each of `right`'s lines is `stride` elements from the next.
+struct Factors {
+    const Terms& left;
+    unsigned left_start;
+    const Terms& right;
+    unsigned right_start;
+    unsigned stride;
+    unsigned count;
+};
+
+/// Adds exact products to the addends in fixed point, where the sums are exact too.
+Abreast<double> fused_sums(const Factors& factors, const Terms& addends, unsigned first) {
+    const float* lefts = &factors.left.significands[factors.left_start];
+    const int* left_exponents = &factors.left.exponents[factors.left_start];
+    const float* rights = &factors.right.significands[factors.right_start];
+    const int* right_exponents = &factors.right.exponents[factors.right_start];
+    const std::size_t stride = factors.stride;
+    Abreast<int> alignment;
+    for (unsigned next = 0; next < kAbreast; ++next)
+        alignment[next] = std::max(addends.exponents[first + next], kLowestAlignment);
+    for (unsigned k = 0; k < factors.count; ++k) {
+#pragma GCC unroll 1
+        for (unsigned next = 0; next < kAbreast; ++next)
+            alignment[next] =
+                std::max(alignment[next], left_exponents[k] + right_exponents[k * stride + next]);
     }
-    const double scale = power_of_two(kKeptBits - alignment);
-    double sum = 0.0 + std::trunc(addend.value * scale);
-    for (unsigned k = 0; k < count; ++k)
-        sum += std::trunc(a.values[left + k] * b.values[right + k] * scale);
-    return sum * power_of_two(alignment - kKeptBits);
+    // Sixteen products fit 32 bits. The sum in floats only shows whether all terms were finite.
+    Abreast<std::uint32_t> exact{};
+    Abreast<float> rough{};
+    for (unsigned k = 0; k < factors.count; ++k) {
+#pragma GCC unroll 1
+        for (unsigned next = 0; next < kAbreast; ++next) {
+            const float term =
+                aligned(lefts[k] * rights[k * stride + next],
+                        left_exponents[k] + right_exponents[k * stride + next], alignment[next]);
+            rough[next] += term;
+            exact[next] += static_cast<std::int32_t>(std::abs(term) < 0x1p27F ? term : 0);
+        }
+    }
+    Abreast<double> sums;
+    for (unsigned next = 0; next < kAbreast; ++next) {
+        const float addend = aligned(addends.significands[first + next],
+                                     addends.exponents[first + next], alignment[next]);
+        const double products = std::abs(rough[next]) < HUGE_VALF
+                                    ? static_cast<double>(static_cast<std::int32_t>(exact[next]))
+                                    : double{rough[next]};
+        sums[next] = (products + std::trunc(addend)) * power_of_two(alignment[next] - kKeptBits);
+    }
+    return sums;
 }
 
 std::uint64_t round_sum(Element element, double sum) {
     const bool is_half = element == Element::F16;
+    if (!is_half && std::abs(sum) >= 0x1p-126 && std::abs(sum) < 0x1p128) {
+        const auto cut = std::bit_cast<double>(std::bit_cast<std::uint64_t>(sum) >> 29U << 29U);
+        return std::bit_cast<std::uint32_t>(static_cast<float>(cut));
+    }
     const arithmetic::Format format = is_half ? arithmetic::kHalf : arithmetic::kSingle;
     // A float is cut short, yet it overflows to infinity.
     const bool is_cut = !is_half && std::abs(sum) < 0x1p128;
@@ -93,16 +160,39 @@ void each_result(const Product& product, Visit visit) {
     }
 }
 
+/// The factors in the order in which the results lie: a line for each of the left one's lines.
+struct Sides {
+    Sides(const Product& product, const Matrix& a, const Matrix& b)
+        : left(product.c.is_transposed() ? product.b : product.a),
+          right(product.c.is_transposed() ? product.a : product.b),
+          lefts(left, product.c.is_transposed() ? b : a, false),
+          rights(right, product.c.is_transposed() ? a : b, true) {}
+
+    const Fragment& left;
+    const Fragment& right;
+    Elements<std::uint32_t> lefts;
+    Elements<std::uint32_t> rights;
+};
+
 void multiply_floats(const Product& product, const Matrix& a, const Matrix& b, Matrix& sums) {
-    const Terms rows(product.a, a);
-    const Terms columns(product.b, b);
-    each_result(product, [&](unsigned index, unsigned left, unsigned right) {
-        for (unsigned k = 0; k < product.a.width(); k += product.fused) {
-            const Term addend = term_of(product.c.element(), sums[index]);
-            const double sum = fused_sum(rows, left + k, columns, right + k, product.fused, addend);
-            sums[index] = round_sum(product.c.element(), sum);
+    const Sides sides(product, a, b);
+    const unsigned depth = sides.left.width(), lines = sides.left.lines(),
+                   width = sides.right.lines();
+    const Terms left(sides.left.element(), sides.lefts, lines * depth);
+    const Terms right(sides.right.element(), sides.rights, width * depth);
+    for (unsigned k = 0; k < depth; k += product.fused) {
+        const Terms addends(product.c.element(), {product.c, sums, false}, lines * width);
+        for (unsigned line = 0; line < lines; ++line) {
+            for (unsigned across = 0; across < width; across += kAbreast) {
+                const unsigned first = line * width + across;
+                const Abreast<double> results = fused_sums(
+                    {left, line * depth + k, right, k * width + across, width, product.fused},
+                    addends, first);
+                for (unsigned next = 0; next < kAbreast; ++next)
+                    sums[first + next] = round_sum(product.c.element(), results[next]);
+            }
         }
-    });
+    }
 }
 
 void multiply_doubles(const Product& product, const Matrix& a, const Matrix& b, Matrix& sums) {
@@ -117,22 +207,38 @@ void multiply_doubles(const Product& product, const Matrix& a, const Matrix& b, 
     });
 }
 
-std::int64_t integer_in(const Fragment& fragment, std::uint64_t bits) {
-    const bool is_unsigned = fragment.element() == Element::U4 || fragment.element() == Element::U8;
-    const unsigned spare = is_unsigned ? 0 : 64 - fragment.bits();
-    return static_cast<std::int64_t>(bits << spare) >> spare;
+void extend_signs(const Fragment& fragment, Elements<std::uint32_t>& elements) {
+    if (fragment.element() == Element::U4 || fragment.element() == Element::U8) return;
+    const unsigned spare = 32 - fragment.bits();
+    for (std::uint32_t& bits : std::span(elements).first(fragment.lines() * fragment.width()))
+        bits = static_cast<std::int32_t>(bits << spare) >> spare;
 }
 
 void multiply_integers(const Product& product, const Matrix& a, const Matrix& b, Matrix& sums) {
     using Limits = std::numeric_limits<std::int32_t>;
-    each_result(product, [&](unsigned index, unsigned left, unsigned right) {
-        std::int64_t sum = integer_in(product.c, sums[index]);
-        for (unsigned k = 0; k < product.a.width(); ++k) {
-            sum += integer_in(product.a, a[left + k]) * integer_in(product.b, b[right + k]);
+    Sides sides(product, a, b);
+    extend_signs(sides.left, sides.lefts);
+    extend_signs(sides.right, sides.rights);
+    const std::size_t depth = sides.left.width(), width = sides.right.lines();
+    for (unsigned line = 0; line < sides.left.lines(); ++line) {
+        for (unsigned across = 0; across < width; across += kAbreast) {
+            Abreast<std::uint32_t> products{};
+            for (std::size_t k = 0; k < depth; ++k) {
+                const std::uint32_t* rights = &sides.rights[k * width + across];
+#pragma GCC unroll 1
+                for (unsigned next = 0; next < kAbreast; ++next)
+                    products[next] += sides.lefts[line * depth + k] * rights[next];
+            }
+            for (unsigned next = 0; next < kAbreast; ++next) {
+                std::uint64_t& held = sums[line * width + across + next];
+                std::int64_t sum = std::int64_t{static_cast<std::int32_t>(held)} +
+                                   static_cast<std::int32_t>(products[next]);
+                if (product.saturates)
+                    sum = std::clamp<std::int64_t>(sum, Limits::min(), Limits::max());
+                held = static_cast<std::uint32_t>(sum);
+            }
         }
-        if (product.saturates) sum = std::clamp<std::int64_t>(sum, Limits::min(), Limits::max());
-        sums[index] = static_cast<std::uint32_t>(sum);
-    });
+    }
 }
 
 void spoil_results(const Product& product, const Matrix& a, const Matrix& b, Matrix& sums) {

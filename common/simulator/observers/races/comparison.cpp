@@ -204,6 +204,7 @@ void Comparison::report(const Note& old, const Note& note, std::uint32_t bytes,
               access.region,
               sector_address + byte - access.region->address,
               hazard};
+    log.note_suspicion();
     if (hazard == Hazard::Unordered) race.hazard = refine(race, old, note);
     if (!is_excused(race)) log.report(race, elements, order);
 }

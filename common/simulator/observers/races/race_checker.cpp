@@ -11,8 +11,6 @@
 namespace warpschool::observers {
 namespace {
 
-constexpr std::size_t kMostListedReads = 8192;
-
 /// Holds one spin lock at a time, and keeps it while the next sector needs the same.
 class SectorLock {
 public:
@@ -43,6 +41,12 @@ std::uint64_t flag_of(const machine::Access& access, unsigned lane) {
                : access.address + access.delta[lane];
 }
 
+bool is_meeting(const machine::Sync& sync) {
+    using Kind = machine::Sync::Kind;
+    return sync.kind == Kind::WarpBarrier || sync.kind == Kind::WarpAssembly ||
+           sync.kind == Kind::WarpMeeting;
+}
+
 }  // namespace
 
 RaceChecker::RaceChecker(const machine::Code& code, Findings& findings, GlobalHistories& histories,
@@ -58,23 +62,28 @@ bool RaceChecker::watches_memory() const {
 }
 
 void RaceChecker::on_block_start(machine::BlockId block) {
-    if (block.seat >= seats_.size()) seats_.resize(block.seat + 1);
-    Seat& seat = seats_[block.seat];
+    while (block.seat >= seats_.size()) seats_.push_back(std::make_unique<Seat>(code_, sound_));
+    Seat& seat = *seats_[block.seat];
     seat.order.reset();
     seat.copies.reset();
     seat.last_swaps.clear();
-    seat.arrays.resize(code_.shared_arrays.size());
-    forget_shared(seat);
+    forget_shared(block, seat);
 }
 
 void RaceChecker::on_sync(const machine::Sync& sync) {
-    Seat& seat = seats_[sync.block.seat];
+    Seat& seat = *seats_[sync.block.seat];
+    if (is_meeting(sync) && sync.whole_warp) {
+        seat.interval.note_meeting(sync);
+    } else if (is_meeting(sync) || sync.kind == machine::Sync::Kind::BarrierArrival ||
+               sync.kind == machine::Sync::Kind::BarrierRelease) {
+        seat.interval.settle(comparer(seat));
+    }
     seat.order.on_sync(sync);
     if (sync.kind == machine::Sync::Kind::Fence) {
         flags_.note_fence(static_cast<std::uint32_t>(sync.block.number), sync.warp, sync.members,
                           sync.scope, seat.order);
     }
-    if (sync.kind == machine::Sync::Kind::BlockBarrier) forget_shared(seat);
+    if (sync.kind == machine::Sync::Kind::BlockBarrier) forget_shared(sync.block, seat);
     if (sync.kind == machine::Sync::Kind::CopyCommit) seat.copies.commit(sync);
     if (sync.kind != machine::Sync::Kind::CopyWait) return;
     for (const machine::Access& half : seat.copies.finish(sync)) land_copy(half, seat);
@@ -83,8 +92,23 @@ void RaceChecker::on_sync(const machine::Sync& sync) {
 void RaceChecker::on_access(const machine::Access& access) {
     const machine::Region& region = *access.region;
     const bool is_shared = region.space == ptx::Space::Shared;
-    if (!is_shared && (region.space != ptx::Space::Global || !region.may_be_written)) return;
-    Seat& seat = seats_[access.block.seat];
+    if (!is_shared &&
+        (region.space != ptx::Space::Global || !region.may_be_written || region.is_tally))
+        return;
+    Seat& seat = *seats_[access.block.seat];
+    const machine::MemoryOperation& operation = *access.operation;
+    if (operation.strength != machine::Strength::Plain ||
+        operation.purpose == machine::Purpose::CopyArrival ||
+        operation.route == machine::Route::AsyncCopy || !seat.copies.empty())
+        check_ordering(access, seat);
+    if (is_shared) {
+        check_shared(access, seat);
+    } else {
+        note_global(access, seat);
+    }
+}
+
+[[gnu::noinline]] void RaceChecker::check_ordering(const machine::Access& access, Seat& seat) {
     if (access.operation->purpose == machine::Purpose::CopyArrival) {
         tie_copies(access, seat);
     } else if (access.operation->strength != machine::Strength::Plain) {
@@ -95,19 +119,13 @@ void RaceChecker::on_access(const machine::Access& access) {
     } else if (!seat.copies.empty()) {
         check_copies(access, seat);
     }
-    if (is_shared) {
-        check_shared(access, seat);
-    } else {
-        note_global(access, seat);
-    }
 }
 
 // Calls `add(sector_address, note)` for each sector of each run of lanes.
 template <class Add>
 void RaceChecker::make_notes(const machine::Access& access, Clock at, Add add) const {
     const unsigned shift = std::countr_zero(access.bytes);
-    const auto operation =
-        static_cast<std::uint32_t>(access.operation - code_.memory_operations.data());
+    const std::uint32_t operation = access.operation->index;
     const bool each_lane_counts =
         read_log_.wants(access) || access.operation->kind == machine::AccessKind::Store ||
         (access.operation->kind == machine::AccessKind::Atomic && access.operation->observes());
@@ -142,18 +160,18 @@ void RaceChecker::make_notes(const machine::Access& access, Clock at, Add add) c
     });
 }
 
-void RaceChecker::check_shared(const machine::Access& access, Seat& seat) {
-    SharedArrayState& array = seat.arrays[access.region->index];
-    if (!array.is_noted) {
-        if (access.operation->kind == machine::AccessKind::Load &&
-            array.listed_reads.size() < kMostListedReads) {
-            array.listed_reads.emplace_back(access, seat.order.now());
-            return;
-        }
-        array.is_noted = true;
-        for (const auto& [read, at] : array.listed_reads) note_shared(read, at, seat);
-    }
+inline void RaceChecker::check_shared(const machine::Access& access, Seat& seat) {
+    if (!seat.interval.puts_off(access, seat.order.now())) compare_shared(access, seat);
+}
+
+[[gnu::noinline]] void RaceChecker::compare_shared(const machine::Access& access, Seat& seat) {
+    seat.interval.catch_up(access.region->index, comparer(seat));
     note_shared(access, seat.order.now(), seat);
+}
+
+Interval::Compare RaceChecker::comparer(Seat& seat) {
+    return
+        [this, &seat](const machine::Access& access, Clock at) { note_shared(access, at, seat); };
 }
 
 void RaceChecker::check_copies(const machine::Access& access, Seat& seat) {
@@ -266,6 +284,7 @@ void RaceChecker::pass_flags(const machine::Access& access, Seat& seat) {
         seat.order.note_flag_read();
     const bool releases = operation.kind != machine::AccessKind::Load && seat.order.has_fenced();
     const bool swaps = observes && operation.purpose == Purpose::Swap;
+    if (releases) seat.interval.settle(comparer(seat));
     if (!releases && !swaps && (!observes || flags_.empty())) return;
     seat.last_swaps.resize(
         std::max<std::size_t>(seat.last_swaps.size(), (access.warp + 1) * machine::kWarpSize));
@@ -314,14 +333,11 @@ void RaceChecker::end_phases(const machine::Access& arrival, bool has_arrived) {
         });
 }
 
-void RaceChecker::forget_shared(Seat& seat) {
+void RaceChecker::forget_shared(machine::BlockId block, Seat& seat) {
     for (const std::uint32_t sector : seat.used_histories) seat.histories[sector].clear(pool_);
     seat.used_histories.clear();
     if (!seat.shared_reads.empty()) seat.shared_reads.clear();
-    for (SharedArrayState& array : seat.arrays) {
-        array.listed_reads.clear();
-        array.is_noted = false;
-    }
+    seat.interval.restart(block, log_.suspicions());
 }
 
 }  // namespace warpschool::observers

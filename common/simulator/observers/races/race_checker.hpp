@@ -3,12 +3,13 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <vector>
 
 #include "simulator/machine/observer.hpp"
 #include "simulator/observers/findings.hpp"
 #include "simulator/observers/races/history.hpp"
+#include "simulator/observers/races/interval.hpp"
 #include "simulator/observers/races/pending_copies.hpp"
 #include "simulator/observers/races/race_log.hpp"
 #include "simulator/observers/races/read_log.hpp"
@@ -29,25 +30,23 @@ public:
     void on_sync(const machine::Sync& sync) override;
 
 private:
-    /// Reads of a shared array since the last barrier are only listed, until something writes to
-    /// it.
-    struct SharedArrayState {
-        std::vector<std::pair<machine::Access, Clock>> listed_reads;
-        bool is_noted = false;
-    };
-
     /// All that is known of a block in hand. A barrier makes its shared memory's history moot.
     struct Seat {
+        Seat(const machine::Code& code, SoundIntervals& sound) : interval(code, sound) {}
+
+        Interval interval;
         BlockOrder order;
         PendingCopies copies;
         std::vector<std::uint64_t> last_swaps;  ///< The flag of each thread, or 0.
-        std::vector<SharedArrayState> arrays;
         std::vector<History> histories;
         std::vector<std::uint32_t> used_histories;
         ReadLog::Reads shared_reads;
     };
 
     void check_shared(const machine::Access& access, Seat& seat);
+    void compare_shared(const machine::Access& access, Seat& seat);
+    Interval::Compare comparer(Seat& seat);
+    void check_ordering(const machine::Access& access, Seat& seat);
     void check_copies(const machine::Access& access, Seat& seat);
     void tie_copies(const machine::Access& arrival, Seat& seat);
     void land_copy(const machine::Access& half, Seat& seat);
@@ -57,7 +56,7 @@ private:
     void observe_flag(const machine::Access& access, unsigned lane, Seat& seat);
     void end_phases(const machine::Access& arrival, bool has_arrived);
     void log_access(const machine::Access& access, Clock at, ReadLog::Reads& reads, Seat& seat);
-    void forget_shared(Seat& seat);
+    void forget_shared(machine::BlockId block, Seat& seat);
 
     template <class Add>
     void make_notes(const machine::Access& access, Clock at, Add add) const;
@@ -67,7 +66,8 @@ private:
     GlobalHistories& global_;
     bool is_alone_;
     std::vector<History*> by_region_;
-    std::deque<Seat> seats_;
+    SoundIntervals sound_;
+    std::vector<std::unique_ptr<Seat>> seats_;
     FlagOrder flags_;
     NotePool pool_;
     ReadLog read_log_;

@@ -19,6 +19,10 @@ public:
     /// Reports a race that occurred this many times, in the block that `order` is of.
     void report(const Race& race, std::uint64_t count, const BlockOrder& order);
 
+    /// Counts the conflicts that nothing orders, whether they are reported or excused.
+    void note_suspicion() { ++suspicions_; }
+    std::uint64_t suspicions() const { return suspicions_; }
+
     /// True once a race that is an error has been reported.
     bool has_error() const { return has_error_; }
 
@@ -31,6 +35,7 @@ private:
     const machine::Code& code_;
     Findings& findings_;
     bool has_error_ = false;
+    std::uint64_t suspicions_ = 0;
     std::map<Place, FindingKey> by_site_;
     std::map<Place, FindingKey> by_barrier_;
 };
