@@ -20,11 +20,13 @@ namespace warpschool::device {
 /// Every observer, for one host thread.
 struct Watchers {
     Watchers(const machine::Code& code, const machine::LaunchConfig& config, machine::GridRun& run,
-             unsigned worker, observers::GlobalHistories& histories, bool is_alone)
+             unsigned worker, observers::GlobalHistories& histories, bool is_alone,
+             bool bets_on_one_way)
         : findings(code, config, is_alone),
           counting(code),
+          footprints(code, bets_on_one_way),
           idle_lanes(code, config),
-          races(code, findings, histories, is_alone),
+          races(code, findings, histories, is_alone, bets_on_one_way),
           usage(findings),
           faults(findings) {
         run.attach(worker, counting);
@@ -66,21 +68,31 @@ void take_footprints(const machine::Code& code, observers::Footprints& footprint
 
 }  // namespace
 
+/// One way to run a launch. Each but the last, on one host thread, may have to be taken back.
+struct Attempt {
+    unsigned workers = 1;
+    /// Most kernels write each byte of their output once, and never read it. That rules out a race
+    /// there, and the footprints show it at far less cost than the race checker's notes.
+    bool bets_on_one_way = false;
+};
+
 class RunningLaunch {
 public:
     RunningLaunch(machine::Memory& memory, machine::Kernel& kernel, machine::LaunchConfig config,
                   trace::Location location, std::vector<trace::Finding> hidden_races,
-                  unsigned workers)
+                  Attempt attempt)
         : kernel_(kernel),
           config_(std::move(config)),
           location_(std::move(location)),
           hidden_races_(std::move(hidden_races)),
-          run_(memory, kernel.code(), config_, workers) {
-        for (unsigned worker = 0; worker < workers; ++worker)
-            watchers_.emplace_back(kernel.code(), config_, run_, worker, histories_, workers == 1);
+          run_(memory, kernel.code(), config_, attempt.workers),
+          bets_on_one_way_(attempt.bets_on_one_way) {
+        for (unsigned worker = 0; worker < attempt.workers; ++worker)
+            watchers_.emplace_back(kernel.code(), config_, run_, worker, histories_,
+                                   attempt.workers == 1, bets_on_one_way_);
     }
 
-    /// @return nothing if it has to start again on one host thread.
+    /// @return nothing if it has to start again, in a more careful Attempt.
     static std::optional<LaunchOutcome> run(const std::shared_ptr<RunningLaunch>& launch,
                                             machine::Resumption how) {
         std::optional<machine::RunResult> result = launch->run_.run(how);
@@ -92,13 +104,24 @@ public:
         return outcome;
     }
 
+    /// True if it was given up with an overlap that may be no race.
+    bool has_overlap() const {
+        return bets_on_one_way_ && std::ranges::any_of(watchers_, [](const Watchers& own) {
+                   return own.footprints.has_overlap();
+               });
+    }
+
 private:
-    LaunchOutcome sum_up(machine::RunResult& result) {
+    std::optional<LaunchOutcome> sum_up(machine::RunResult& result) {
         Watchers& all = watchers_.front();
         for (std::size_t worker = 1; worker < watchers_.size(); ++worker) {
             all.counting.merge(watchers_[worker].counting);
             all.footprints.merge(watchers_[worker].footprints);
             all.idle_lanes.merge(watchers_[worker].idle_lanes);
+        }
+        if (bets_on_one_way_ && all.footprints.has_overlap()) {
+            run_.take_back();
+            return std::nullopt;
         }
         LaunchOutcome outcome{outline_of(kernel_.entry().function->name, config_, location_),
                               watchers_[result.first_to_stop].findings.take(),
@@ -122,6 +145,7 @@ private:
     trace::Location location_;
     std::vector<trace::Finding> hidden_races_;
     machine::GridRun run_;
+    bool bets_on_one_way_;
     observers::GlobalHistories histories_;
     std::deque<Watchers> watchers_;
 };
@@ -158,11 +182,14 @@ LaunchOutcome run_launch(machine::Memory& memory, machine::Kernel& kernel,
                          const machine::LaunchConfig& config, const trace::Location& location) {
     const machine::Code& code = kernel.code();
     const std::vector<trace::Finding> races = try_lock_orders(memory, code, config);
-    for (unsigned workers = machine::GridRun::useful_workers(code, config);; workers = 1) {
-        std::optional<LaunchOutcome> outcome = RunningLaunch::run(
-            std::make_shared<RunningLaunch>(memory, kernel, config, location, races, workers),
-            machine::Resumption::Afresh);
+    const unsigned workers = machine::GridRun::useful_workers(code, config);
+    for (Attempt attempt{workers, workers > 1};;) {
+        const auto launch =
+            std::make_shared<RunningLaunch>(memory, kernel, config, location, races, attempt);
+        std::optional<LaunchOutcome> outcome =
+            RunningLaunch::run(launch, machine::Resumption::Afresh);
         if (outcome) return std::move(*outcome);
+        attempt = {launch->has_overlap() ? workers : 1};
     }
 }
 

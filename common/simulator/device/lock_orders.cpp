@@ -65,7 +65,7 @@ std::vector<trace::Finding> findings_on_mirror(const machine::Memory& memory,
     OrderTrial trial(mirror);
     observers::GlobalHistories histories;
     observers::Findings findings(code, config, true);
-    observers::RaceChecker races(code, findings, histories, true);
+    observers::RaceChecker races(code, findings, histories, true, false);
     run.attach(0, trial);
     run.attach(0, races);
     try {

@@ -29,6 +29,7 @@ struct Region {
     Allocation* allocation = nullptr;
     const SharedArray* array = nullptr;
     bool may_be_written = true;  ///< False if no store of this launch can reach it.
+    bool seems_one_way = false;  ///< The code seems only to load from it, or only to store to it.
     bool is_tally = false;  ///< Nothing reaches it but the atomics of a kernel that only tallies.
     StorageUndo* undo = nullptr;
 

@@ -65,6 +65,7 @@ struct Details {
     bool is_library_code = false;  ///< Its own line is a library's, whoever called it.
     Via via = Via::Other;          ///< Only for accesses and warp collectives.
     bool leaves_loop = false;      ///< A branch that can end a loop.
+    bool is_invariant = false;     ///< Each thread gets the same from it in every block.
     bool starts_block = false;     ///< The first of a basic block.
 
     bool is_fence() const { return opcode == Opcode::Membar || opcode == Opcode::Fence; }
@@ -112,6 +113,11 @@ struct Preset {
     RegisterRef target{};
     std::uint64_t value = 0;
     Special special = Special::Lane;
+
+    bool differs_by_block() const {
+        return kind == Kind::Special &&
+               (special == Special::BlockIndex || special == Special::Multiprocessor);
+    }
 };
 
 /// Something that a pointer can be derived from.
@@ -182,6 +188,11 @@ struct Code {
     /// For each instruction, the index just past the next one that has any Control, or is a signal
     /// between blocks.
     std::vector<std::uint32_t> run_ends;
+    /// The instructions that a warp carries out as it comes to them. It does the invariant ones
+    /// once, before its first block, and then only counts them.
+    std::vector<Instruction> steps;
+    std::vector<Instruction> invariants;
+    std::vector<std::uint32_t> steps_before;  ///< For each instruction, and for the end.
     std::vector<MemoryOperation> memory_operations;
     std::vector<Site> sites;
     std::vector<Routine> routines;  ///< The kernel is the first.

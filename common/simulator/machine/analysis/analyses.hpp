@@ -32,6 +32,9 @@ void find_undefined_registers(Code& code);
 /// Fills Code::assumed_masks.
 void find_assumed_masks(Code& code);
 
+/// Sets Details::is_invariant. Needs the undefined registers.
+void find_invariants(Code& code);
+
 /// Lets short-lived values share registers, and sets Instruction::spare_lanes. A slot then stands
 /// for several values, so this comes after the analyses that know a value by its slot.
 void share_temporaries(Code& code);

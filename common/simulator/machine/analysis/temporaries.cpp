@@ -32,7 +32,8 @@ PerRegister<Life> find_lives(const Code& code) {
             Life& life = lives[operand.slot];
             if (!life.is_seen) life = {true, code.instructions[index].guard == kUnguarded, index};
             life.last = index;
-            life.is_temporary &= operand.bytes != 0 && !is_copy && life.first >= block_start &&
+            life.is_temporary &= operand.bytes != 0 && !is_copy && !details.is_invariant &&
+                                 life.first >= block_start &&
                                  (operand.is_output || life.first != index);
         }
     }

@@ -27,7 +27,24 @@ float power_of_two(float a) {
 }
 
 float as_single(double result) { return with_chip_nan(static_cast<float>(result)); }
-float logarithm(float a) { return as_single(std::log2(double{a})); }
+
+/// A series too. The argument is a power of two times a factor within the root of 2 from 1.
+float logarithm(float a) {
+    constexpr double kTwoOverLn2 = 2.8853900817779268;
+    constexpr U64 kRootOfHalf = 0x3FE6A09E667F3BCD;
+    const U64 shifted = to_cell(std::fabs(double{a})) + (to_cell(1.0) - kRootOfHalf);
+    const auto power = static_cast<S32>(shifted >> kDouble.fraction_bits) - kDouble.bias();
+    const auto factor = from_cell<double>(shifted % kDouble.smallest_normal() + kRootOfHalf);
+    const double s = (factor - 1) / (factor + 1);
+    const double x = s * s;
+    const double tail = 1.0 / 9 + x * (1.0 / 11 + x * (1.0 / 13 + x * (1.0 / 15)));
+    const double series = 1 + x * (1.0 / 3 + x * (1.0 / 5 + x * (1.0 / 7 + x * tail)));
+    const U32 finite = to_cell(static_cast<float>(power + kTwoOverLn2 * s * series));
+    const U32 special = (a == 0 ? to_cell(-HUGE_VALF) : 0) | (a == HUGE_VALF ? to_cell(a) : 0) |
+                        (a >= 0 ? 0 : kSingleNan);
+    return from_cell<float>(special | (finite & (special == 0 ? ~U32{0} : 0)));
+}
+
 float sine(float a) { return as_single(std::sin(double{flush(a)})); }
 float cosine(float a) { return as_single(std::cos(double{a})); }
 float hyperbolic_tangent(float a) { return as_single(std::tanh(double{a})); }
@@ -89,7 +106,7 @@ void decode_rsqrt(Decoding& decoding) {
     }
     emit_special(
         decoding, type,
-        decoding.take("ftz") ? lane_by_lane<coarse_reciprocal<true>> : lane_by_lane<double_rsqrt>);
+        decoding.take("ftz") ? lane_by_lane<coarse_reciprocal<true>> : vectorised<double_rsqrt>);
 }
 
 constexpr Form kApproximateForms[] = {
@@ -97,7 +114,7 @@ constexpr Form kApproximateForms[] = {
      decode_single_or_half_function<power_of_two, vectorised<power_of_two>>},
     {Opcode::Tanh, "f32, f16, f16x2",
      decode_single_or_half_function<hyperbolic_tangent, lane_by_lane<hyperbolic_tangent>>},
-    {Opcode::Lg2, "f32; ftz", decode_single_function<lane_by_lane<logarithm>>},
+    {Opcode::Lg2, "f32; ftz", decode_single_function<vectorised<logarithm>>},
     {Opcode::Sin, "f32; ftz", decode_single_function<lane_by_lane<sine>>},
     {Opcode::Cos, "f32; ftz", decode_single_function<lane_by_lane<cosine>>},
     {Opcode::Rsqrt, "f32, f64; ftz", decode_rsqrt},

@@ -123,7 +123,7 @@ template <auto narrow, auto wide>
 void decode_bit_count(Decoding& decoding) {
     const Type type = take_word_type(decoding);
     declare(decoding, Type::U32, {type});
-    decoding.emit(by_cell(type, lane_by_lane<narrow>, lane_by_lane<wide>), Class::Integer,
+    decoding.emit(by_cell(type, vectorised<narrow>, lane_by_lane<wide>), Class::Integer,
                   Flow::Computes);
 }
 

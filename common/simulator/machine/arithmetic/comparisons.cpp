@@ -33,9 +33,19 @@ template <U32 accepted, class T>
 void compare_lanes(const Instruction& instruction, Registers registers, LaneMask lanes, Warp&) {
     const Source<T> a(instruction, registers, 1);
     const Source<T> b(instruction, registers, 2);
+    // In its cell, a 16-bit value needs no packing.
+    const auto widened = [](T value) {
+        if constexpr (sizeof(T) != 2) {
+            return value;
+        } else {
+            return static_cast<S32>((to_cell(value) << 16U) ^
+                                    (std::is_signed_v<T> ? 0 : 1U << 31U));
+        }
+    };
     Cell<T> result = 0;
     for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-        result |= kLaneBits[lane] & (holds<accepted>(a[lane], b[lane]) ? ~Cell<T>{0} : 0);
+        result |= kLaneBits[lane] &
+                  (holds<accepted>(widened(a[lane]), widened(b[lane])) ? ~Cell<T>{0} : 0);
     }
     registers.commit_predicate(instruction.operand[0],
                                static_cast<LaneMask>(result) ^ instruction.options, lanes);

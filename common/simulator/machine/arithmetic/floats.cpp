@@ -1,21 +1,35 @@
 #include "simulator/machine/arithmetic/floats.hpp"
 
 #include <cfenv>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
 
 namespace warpschool::machine::arithmetic {
 namespace {
+
+void set_host_rounding(Rounding rounding) {
+#ifdef __x86_64__
+    // Every `expf` comes here, and fesetround() is far slower, as it also sets the x87 unit.
+    constexpr unsigned kControls[] = {_MM_ROUND_NEAREST, _MM_ROUND_TOWARD_ZERO, _MM_ROUND_DOWN,
+                                      _MM_ROUND_UP};
+    _mm_setcsr(_MM_MASK_MASK | _MM_EXCEPT_MASK | kControls[static_cast<int>(rounding)]);
+#else
+    constexpr int kDirections[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+    std::fesetround(kDirections[static_cast<int>(rounding)]);
+#endif
+}
 
 /// Makes the host's own arithmetic round in a direction, which IEEE 754 defines as PTX does.
 class HostRounding {
 public:
     explicit HostRounding(Rounding rounding) : directed_(rounding != Rounding::Nearest) {
-        constexpr int kDirections[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
-        if (directed_) std::fesetround(kDirections[static_cast<int>(rounding)]);
+        if (directed_) set_host_rounding(rounding);
     }
     HostRounding(const HostRounding&) = delete;
     HostRounding& operator=(const HostRounding&) = delete;
     ~HostRounding() {
-        if (directed_) std::fesetround(FE_TONEAREST);
+        if (directed_) set_host_rounding(Rounding::Nearest);
     }
 
 private:

@@ -73,7 +73,10 @@ void link_operands(Code& code) {
                     std::min(details.slots.size(), instruction.operand.size()),
                     instruction.operand.begin());
         instruction.all_operands = details.slots.data();
+        code.steps_before.push_back(static_cast<std::uint32_t>(code.steps.size()));
+        (details.is_invariant ? code.invariants : code.steps).push_back(instruction);
     }
+    code.steps_before.push_back(static_cast<std::uint32_t>(code.steps.size()));
 }
 
 void find_run_ends(Code& code) {
@@ -111,6 +114,7 @@ Code KernelDecoder::decode() {
     batch_independent_loads(code_);
     find_undefined_registers(code_);
     find_assumed_masks(code_);
+    find_invariants(code_);
     share_temporaries(code_);
     link_operands(code_);
     return std::move(code_);

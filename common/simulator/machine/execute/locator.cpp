@@ -14,62 +14,7 @@ namespace {
 // The lanes of one access lie within this distance of the first, so that deltas fit 32 bits.
 constexpr std::uint64_t kDeltaReach = std::uint64_t{1} << 30U;
 
-/// True if the lanes' addresses lie as those of the access do.
-template <class C>
-bool lie_as(const C* addresses, C first, const Access& access) {
-    C unlike = 0;
-    if (access.lanes == kAllLanes) {
-        for (unsigned lane = 0; lane < kWarpSize; ++lane)
-            unlike |= (addresses[lane] - first) ^ static_cast<C>(access.delta[lane]);
-    } else {
-        for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-            const std::int32_t taken = (access.lanes & kLaneBits[lane]) != 0 ? -1 : 0;
-            unlike |= ((addresses[lane] - first) & static_cast<C>(taken)) ^
-                      static_cast<C>(access.delta[lane]);
-        }
-    }
-    return unlike == 0;
-}
-
 }  // namespace
-
-const Access* locate_as_usual(Warp& warp, const Instruction& instruction,
-                              const MemoryOperation& operation, LaneMask lanes) {
-    Worker& worker = warp.worker();
-    const Provenance& provenance = worker.regions().provenance_of(operation);
-    Shape* const shape = provenance.habit.latest;
-    if (shape == nullptr || shape->access.lanes != lanes) return nullptr;
-    Access& access = shape->access;
-    std::uint64_t address = window_of(operation.space);
-    if (operation.narrow_address) {
-        const auto* addresses = warp.registers().cells<std::uint32_t>(operation.address);
-        const std::uint32_t first = addresses[first_lane(lanes)];
-        if (!lie_as(addresses, first, access)) return nullptr;
-        address += static_cast<std::uint32_t>(first + operation.offset);
-    } else {
-        const auto* addresses = warp.registers().cells<std::uint64_t>(operation.address);
-        const std::uint64_t first = addresses[first_lane(lanes)];
-        if (!lie_as(addresses, first, access)) return nullptr;
-        address += first + operation.offset;
-    }
-    const Region& region = *provenance.recent;
-    if ((address & (access.bytes - 1)) != 0 ||
-        !region.holds(address + access.low, access.span_bytes()))
-        return nullptr;
-
-    access.operation = &operation;
-    access.instruction = &instruction;
-    access.region = &region;
-    access.storage = &warp.block().storage_of(region);
-    access.registers = warp.registers();
-    access.block = warp.block().id();
-    access.warp = warp.index();
-    access.address = address;
-    access.base = address - region.address + region.start;
-    warp.note_access(operation, lanes);
-    worker.notify(access);
-    return &access;
-}
 
 Locator::Locator(Warp& warp, const Instruction& instruction, const MemoryOperation& operation,
                  LaneMask lanes)
@@ -124,8 +69,10 @@ bool Locator::next() {
 void Locator::find_shape() {
     access_.shape = nullptr;
     provenance_.habit.latest = nullptr;
-    if (access_.is_first && rest_ == 0 && access_.region->space != ptx::Space::Local)
-        access_.shape = warp_.worker().regions().shapes().of(access_, provenance_.habit);
+    if (!access_.is_first || rest_ != 0) return;
+    access_.shape = warp_.worker().regions().shapes().of(access_, provenance_.habit);
+    // On the stacks, lanes with one address lie apart.
+    if (access_.region->space == ptx::Space::Local) provenance_.habit.latest = nullptr;
 }
 
 std::uint64_t Locator::address_of(unsigned lane) const {
@@ -179,12 +126,22 @@ bool Locator::is_valid(const Region* region, std::uint64_t address) const {
     return !provenance_.is_known() || std::find(meant.begin(), meant.end(), region) != meant.end();
 }
 
+// What holds for one lane then holds for all.
+bool Locator::is_one_place_on_stacks() {
+    if (!measure(rest_) || access_.low != access_.high) return false;
+    return std::ranges::all_of(provenance_.local_arrays, [&](const Root* array) {
+        const auto* frames = warp_.registers().cells<std::uint64_t>(array->frame);
+        return (rest_ & ~lanes_holding(frames, frames[first_lane(rest_)])) == 0;
+    });
+}
+
 bool Locator::locate_on_stacks() {
     const Region& stacks = warp_.worker().regions().stacks();
     const auto in_array = [&](const Root* array, unsigned lane, std::uint64_t address) {
         const std::uint64_t offset = address - local_array_address(warp_, *array, lane);
         return offset < array->bytes && access_.bytes <= array->bytes - offset;
     };
+    const bool is_uniform = is_one_place_on_stacks();
     LaneMask lanes = 0;
     for (const unsigned lane : EachLane(rest_)) {
         const std::uint64_t address = address_of(lane);
@@ -194,7 +151,8 @@ bool Locator::locate_on_stacks() {
             is_meant = is_meant || in_array(array, lane, address);
         if (is_meant && stacks.holds(address, access_.bytes) &&
             (address & (access_.bytes - 1)) == 0) {
-            lanes |= lane_bit(lane);
+            lanes |= is_uniform ? rest_ : lane_bit(lane);
+            if (is_uniform) break;
         } else {
             rest_ &= ~lane_bit(lane);
             turn_down_access(warp_, operation_, provenance_, {lane, address, access_.bytes});
@@ -205,10 +163,11 @@ bool Locator::locate_on_stacks() {
     // Each thread has a stack of its own at the same addresses.
     const unsigned first = first_lane(lanes);
     access_.address = address_of(first);
-    access_.delta.fill(0);
-    for (const unsigned lane : EachLane(lanes)) {
-        access_.delta[lane] = static_cast<std::int32_t>(address_of(lane) - access_.address +
-                                                        (lane - first) * stacks.bytes);
+    if (!is_uniform) measure(lanes);
+    const auto stack_bytes = static_cast<std::uint32_t>(stacks.bytes);
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+        access_.delta[lane] += static_cast<std::int32_t>(
+            (lanes & kLaneBits[lane]) != 0 ? (lane - first) * stack_bytes : 0);
     }
     measure_deltas(lanes);
     enter(stacks);

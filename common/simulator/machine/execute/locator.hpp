@@ -9,12 +9,6 @@
 
 namespace warpschool::machine {
 
-/// The short way to one valid access with the same shape and region as the instruction's last.
-/// Observers hear of it as from a Locator.
-/// @return null if that is not what the addresses are. It is good until the host thread's next.
-const Access* locate_as_usual(Warp& warp, const Instruction& instruction,
-                              const MemoryOperation& operation, LaneMask lanes);
-
 /// Splits one execution of a memory instruction into valid accesses, one for each region:
 /// `for (Locator locator(...); locator.next();) use(locator.access());`. Lanes with a bad address
 /// are reported and left out. Observers hear of each access before the caller makes it.
@@ -44,6 +38,7 @@ private:
     void measure_deltas(LaneMask lanes);
     bool locate_quickly();
     bool locate_first_lane();
+    bool is_one_place_on_stacks();
     bool locate_on_stacks();
     bool is_valid(const Region* region, std::uint64_t address) const;
     void enter(const Region& region);

@@ -29,6 +29,7 @@ Regions::Regions(Grid& grid) : grid_(grid), parameter_storage_(grid.config.param
         }
     }
     find_written_regions();
+    find_one_way_regions();
     if (code.only_tallies) find_tallies();
 }
 
@@ -108,6 +109,19 @@ void Regions::find_written_regions() {
             regions_[region->index].may_be_written = true;
     }
     for (Region& region : regions_) region.may_be_written |= stores_anywhere_;
+}
+
+void Regions::find_one_way_regions() {
+    std::vector<unsigned> kinds(regions_.size());
+    const auto bit_of = [](AccessKind kind) { return 1U << static_cast<unsigned>(kind); };
+    for (const MemoryOperation& operation : grid_.code.memory_operations) {
+        for (const Region* region : provenance_of(operation).regions)
+            kinds[region->index] |= bit_of(operation.kind);
+    }
+    for (Region& region : regions_) {
+        region.seems_one_way = kinds[region.index] == bit_of(AccessKind::Load) ||
+                               kinds[region.index] == bit_of(AccessKind::Store);
+    }
 }
 
 void Regions::find_tallies() {

@@ -17,6 +17,7 @@ namespace warpschool::machine {
 struct Provenance {
     const Region* recent = nullptr;  ///< Where its last valid access went.
     ShapeHabit habit;
+    std::uint64_t last_base = 0;
     std::vector<const Region*> regions;
     std::vector<const Root*> local_arrays;
 
@@ -57,6 +58,7 @@ private:
     Region& region_of(Allocation& allocation);
     void add_root(const Root& root, Provenance& provenance);
     void find_written_regions();
+    void find_one_way_regions();
     void find_tallies();
 
     Grid& grid_;

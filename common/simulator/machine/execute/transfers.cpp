@@ -5,6 +5,7 @@
 
 #include "simulator/machine/execute/block.hpp"
 #include "simulator/machine/execute/locator.hpp"
+#include "simulator/machine/execute/usual_access.hpp"
 #include "simulator/machine/execute/warp.hpp"
 #include "simulator/machine/execute/worker.hpp"
 
@@ -175,7 +176,9 @@ using MoveValues = void (*)(const Access&);
 
 [[gnu::always_inline]] inline void make_load(Warp& warp, const Access& access, MoveValues read) {
     read(access);
-    if (!is_all_written(access)) load_unwritten(warp, access);
+    if (!access.storage->is_known_written(access.span_start(), access.span_bytes()) &&
+        !is_all_written(access))
+        load_unwritten(warp, access);
     const MemoryOperation& operation = *access.operation;
     if (operation.strength == Strength::Signal)
         warp.note_poll({operation.instruction, access.address}, access.lanes);
@@ -268,10 +271,11 @@ bool is_all_written(const Access& access) {
     if (access.span_bytes() <= kShortSpan &&
         storage.learn_if_written(access.span_start(), access.span_bytes()))
         return true;
-    bool all = true;
-    for (const unsigned lane : EachLane(access.lanes))
-        all &= storage.is_value_written(access.offset(lane), access.bytes);
-    return all;
+    // A lane that takes no part stands for the first.
+    std::uint64_t common = ~std::uint64_t{0};
+    for (unsigned lane = 0; lane < kWarpSize; ++lane)
+        common &= storage.written_bits_from(access.offset(lane));
+    return (~common & low_bits(access.bytes)) == 0;
 }
 
 void prepare_store(const Access& access) {

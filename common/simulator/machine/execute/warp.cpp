@@ -51,7 +51,16 @@ Turn Warp::run() {
     return turn;
 }
 
-bool Warp::pick_path() {
+inline bool Warp::pick_path() {
+    if (paths_.size() > 1) return pick_among_paths();
+    if (paths_.empty() || paths_.front().state != PathState::Ready) return false;
+    running_ = paths_.front();
+    paths_.clear();
+    limit_ = std::numeric_limits<std::uint32_t>::max();
+    return true;
+}
+
+bool Warp::pick_among_paths() {
     const Path* first = nullptr;
     for (const Path& path : paths_) {
         if (path.state == PathState::Ready && (first == nullptr || runs_before(path, *first)))
@@ -75,7 +84,6 @@ bool Warp::pick_path() {
 // Only the last instruction of a run can move lanes, so the loop over a run checks nothing.
 bool Warp::run_path() {
     const Code& code = worker_.code();
-    const Instruction* instructions = code.instructions.data();
     while (running_.pc < limit_) {
         if (executed_ >= turn_end_) return false;
         const std::uint32_t first = running_.pc;
@@ -86,7 +94,9 @@ bool Warp::run_path() {
             tell_follower(first, end);
         executed_ += end - first;
         running_.pc = end;
-        for (const Instruction* next = instructions + first; next != instructions + end; ++next)
+        const Instruction* const last = code.steps.data() + code.steps_before[end];
+        for (const Instruction* next = code.steps.data() + code.steps_before[first]; next != last;
+             ++next)
             step(*next, lanes);
     }
     return true;

@@ -114,6 +114,7 @@ public:
 
 private:
     bool pick_path();
+    bool pick_among_paths();
     bool run_path();
     void note_signal(const MemoryOperation& operation);
     void step(const Instruction& instruction, LaneMask lanes);

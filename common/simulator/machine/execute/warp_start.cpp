@@ -59,11 +59,6 @@ void broadcast(Registers registers, RegisterRef target, std::uint64_t value) {
     }
 }
 
-bool differs_by_block(const Preset& preset) {
-    return preset.kind == Preset::Kind::Special &&
-           (preset.special == Special::BlockIndex || preset.special == Special::Multiprocessor);
-}
-
 }  // namespace
 
 Warp::Warp(Block& block, unsigned index)
@@ -74,12 +69,14 @@ Warp::Warp(Block& block, unsigned index)
       registers_(file_.as<std::byte>()),
       taints_(worker_.code()) {
     for (const Preset& preset : worker_.code().presets) {
-        if (differs_by_block(preset)) {
+        if (preset.differs_by_block()) {
             block_presets_.push_back(&preset);
         } else {
             fill_preset(preset);
         }
     }
+    for (const Instruction& instruction : worker_.code().invariants)
+        instruction.handler(instruction, registers_, kAllLanes, *this);
 }
 
 void Warp::start(Observer* follower) {
@@ -88,7 +85,8 @@ void Warp::start(Observer* follower) {
     const unsigned lanes = std::min(kWarpSize, worker_.grid().threads_per_block - first_thread);
     live_ = static_cast<LaneMask>(low_bits(lanes));
     parked_ = 0;
-    paths_.assign(1, {0, 0, live_});
+    paths_.clear();
+    paths_.push_back({0, 0, live_});
     executed_ = 0;
     clock_readings_ = 0;
     last_poll_ = {};

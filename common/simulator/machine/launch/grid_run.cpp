@@ -64,7 +64,7 @@ std::optional<RunResult> GridRun::run(Resumption how) {
                          first.progress() != progress && !first.is_over_budget()};
     }
     if (!grid_.is_abandoned) return gather();
-    grid_.undo.undo();
+    take_back();
     return std::nullopt;
 }
 

@@ -50,6 +50,9 @@ public:
     /// @return nothing if the bet was lost, which one thread never does.
     std::optional<RunResult> run(Resumption how = Resumption::Afresh);
 
+    /// Puts memory back as it was, after a run on several host threads.
+    void take_back() { grid_.undo.undo(); }
+
 private:
     void run_workers(Resumption how);
     RunResult gather();

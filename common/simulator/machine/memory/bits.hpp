@@ -19,14 +19,14 @@ constexpr std::uint64_t round_up(std::uint64_t value, std::uint64_t step) {
 /// false. @return whether it never did.
 template <class Visit>
 inline bool visit_bit_words(std::uint64_t first, std::uint64_t count, Visit visit) {
-    while (count != 0) {
-        const std::uint64_t shift = first % 64;
-        const std::uint64_t here = std::min(count, 64 - shift);
-        if (!visit(first / 64, low_bits(here) << shift)) return false;
-        first += here;
-        count -= here;
+    if (count == 0) return true;
+    const std::uint64_t last = first + count - 1;
+    std::uint64_t mask = ~std::uint64_t{0} << (first % 64);
+    for (std::uint64_t word = first / 64; word != last / 64; ++word) {
+        if (!visit(word, mask)) return false;
+        mask = ~std::uint64_t{0};
     }
-    return true;
+    return visit(last / 64, mask & low_bits(last % 64 + 1));
 }
 
 /// Sets a range of bits.

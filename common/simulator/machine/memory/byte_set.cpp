@@ -16,13 +16,13 @@ void ByteSet::add_by_pages(std::uint64_t offset, std::uint64_t bytes) {
         Recent& recent = recent_[place_of(page)];
         if (here == kPageBytes) {
             pages_[page] = nullptr;
-            recent = {page, nullptr};
+            recent = {};
         } else if (recent.page != page) {
             const auto [place, is_new] = pages_.try_emplace(page);
             if (is_new) place->second = std::make_unique<Bits>();
-            recent = {page, place->second.get()};
+            recent = place->second ? Recent{page, place->second.get()} : Recent{};
         }
-        if (recent.bits != nullptr) set_bits(recent.bits->data(), offset % kPageBytes, here);
+        if (recent.page == page) set_bits(recent.bits->data(), offset % kPageBytes, here);
         offset += here;
         bytes -= here;
     }

@@ -18,11 +18,20 @@ class ByteSet {
 public:
     /// Adds `bytes` offsets from `offset` on.
     void add(std::uint64_t offset, std::uint64_t bytes) {
-        const std::uint64_t page = offset / kPageBytes;
-        const Recent* recent = recent_.empty() ? nullptr : &recent_[place_of(page)];
-        if (recent == nullptr || recent->page != page || offset % kPageBytes + bytes > kPageBytes)
+        if (recent_.empty()) return add_by_pages(offset, bytes);
+        const Recent& recent = recent_[place_of(offset / kPageBytes)];
+        if (recent.page != offset / kPageBytes || offset % kPageBytes + bytes > kPageBytes)
             return add_by_pages(offset, bytes);
-        if (recent->bits != nullptr) set_bits(recent->bits->data(), offset % kPageBytes, bytes);
+        set_bits(recent.bits->data(), offset % kPageBytes, bytes);
+    }
+
+    /// The same for a value of up to 64 bytes.
+    void add_value(std::uint64_t offset, unsigned bytes) {
+        if (recent_.empty()) return add_by_pages(offset, bytes);
+        const Recent& recent = recent_[place_of(offset / kPageBytes)];
+        if (recent.page != offset / kPageBytes || offset % 64 + bytes > 64)
+            return add_by_pages(offset, bytes);
+        (*recent.bits)[offset % kPageBytes / 64] |= low_bits(bytes) << (offset % 64);
     }
 
     /// Adds all of another set.
@@ -43,7 +52,7 @@ private:
     static constexpr std::uint64_t kPageBytes = 16384;
     using Bits = std::array<std::uint64_t, kPageBytes / 64>;
 
-    /// Spares add() a search of the map.
+    /// Spares add() a search of the map, for a page that has bits.
     struct Recent {
         std::uint64_t page = ~std::uint64_t{0};
         Bits* bits = nullptr;

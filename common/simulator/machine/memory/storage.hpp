@@ -81,10 +81,10 @@ public:
         return true;
     }
 
-    /// The same for an aligned value of up to 32 bytes, in a Storage that is not whole.
-    bool is_value_written(std::uint64_t offset, unsigned bytes) const {
-        const std::uint64_t mask = low_bits(bytes) << (offset % 64);
-        return (written_word(offset / 64) & mask) == mask;
+    /// A bit for each byte from this one to the next multiple of 64, in a Storage that is not
+    /// whole.
+    std::uint64_t written_bits_from(std::uint64_t offset) const {
+        return written_word(offset / 64) >> (offset % 64);
     }
 
     /// True if all of it is known to be written, without looking.

@@ -7,6 +7,7 @@
 #include "simulator/machine/execute/block.hpp"
 #include "simulator/machine/execute/locator.hpp"
 #include "simulator/machine/execute/transfers.hpp"
+#include "simulator/machine/execute/usual_access.hpp"
 #include "simulator/machine/memory_and_control/memory_forms.hpp"
 #include "simulator/machine/memory_and_control/tables.hpp"
 

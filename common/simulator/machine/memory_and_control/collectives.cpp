@@ -60,6 +60,7 @@ void find_undefined(const Meeting& meeting, std::uint8_t bytes, Undefined& undef
 /// Spoils every lane's result if any lane's value is undefined.
 /// @param by_lane The result has a bit for each lane, and only those lanes' bits are spoilt.
 void mix_undefined(const Meeting& meeting, std::uint8_t bytes, bool by_lane, Undefined& results) {
+    if (!meeting.warp.taints().any()) return;
     Undefined values;
     find_undefined(meeting, bytes, values);
     if (values.lanes == 0) return;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <span>
 
@@ -21,8 +22,15 @@ constexpr int kNoExponent = -1000;
 /// Results are worked out for so many neighbours at once.
 constexpr unsigned kAbreast = 8;
 
-template <class T>
-using Abreast = std::array<T, kAbreast>;
+using Floats = float __attribute__((vector_size(kAbreast * 4)));
+using Ints = std::int32_t __attribute__((vector_size(kAbreast * 4)));
+using Words = std::uint32_t __attribute__((vector_size(kAbreast * 4)));
+
+/// Vectors are passed by reference, as their passing differs between processors.
+template <class Vector, class T>
+void load_abreast(Vector& vector, const T& first) {
+    std::memcpy(&vector, &first, sizeof vector);
+}
 
 /// A matrix's elements, as `T`. If turned, what were its lines lie side by side.
 template <class T>
@@ -52,17 +60,19 @@ struct Terms {
         const std::uint32_t kept = element == Element::TF32 ? 0xFFFFE000U : ~0U;
         const unsigned exponent_bits = is_half ? 5 : 8;
         const int highest = (1 << exponent_bits) - 1;
-        for (unsigned index = 0; index < count; ++index) {
-            const std::uint32_t word = bits[index] << widening & kept;
-            const auto field = static_cast<int>(word << 1U >> (32 - exponent_bits));
-            const std::uint32_t fraction = word << (1 + exponent_bits) >> 9U;
-            const std::uint32_t whole = fraction | (field != 0 ? 1U << 23U : 0);
-            const float magnitude = static_cast<float>(static_cast<int>(whole)) * 0x1p-23F;
-            const std::uint32_t special = field == highest ? 0x7F800000U | fraction : 0;
-            significands[index] = std::bit_cast<float>(
-                (special != 0 ? special : std::bit_cast<std::uint32_t>(magnitude)) |
-                (word & 0x80000000U));
-            exponents[index] = whole == 0 ? kNoExponent : std::max(field, 1) - highest / 2;
+        for (unsigned index = 0; index < count; index += kAbreast) {
+            Words word;
+            load_abreast(word, bits[index]);
+            word = word << widening & kept;
+            const Ints field = Ints(word << 1U >> (32 - exponent_bits));
+            const Ints fraction = Ints(word << (1 + exponent_bits) >> 9U);
+            const Ints whole = fraction | ((field != 0) & (1 << 23U));
+            const Ints magnitude = Ints(__builtin_convertvector(whole, Floats) * 0x1p-23F);
+            const Ints significand =
+                (field == highest ? 0x7F800000 | fraction : magnitude) | Ints(word & 0x80000000U);
+            const Ints exponent = whole == 0 ? kNoExponent : field - (field == 0) - highest / 2;
+            std::memcpy(&significands[index], &significand, sizeof significand);
+            std::memcpy(&exponents[index], &exponent, sizeof exponent);
         }
     }
 
@@ -74,12 +84,12 @@ double power_of_two(int exponent) {
     return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + 1023) << 52U);
 }
 
-/// A term in fixed point, where the largest exponent among its fellows is kKeptBits. It is below
-/// 2^27, or else infinite or not a number.
-float aligned(float significand, int exponent, int alignment) {
-    constexpr int kFarBelow = -60;  // Nothing is left of such a term, and it is no denormal.
-    const int shift = std::max(exponent - alignment + kKeptBits, kFarBelow);
-    return significand * std::bit_cast<float>((shift + 127) << 23U);
+/// Turns significands into terms in fixed point, where the largest exponent is kKeptBits. Each is
+/// then below 2^27, or else infinite or not a number.
+void align(Floats& significands, const Ints& exponents, const Ints& alignment) {
+    constexpr int kFarBelow = 127 - 60;  // Nothing is left of such a term, and it is no denormal.
+    const Ints field = exponents - (alignment - kKeptBits - 127);
+    significands *= Floats((field > kFarBelow ? field : kFarBelow) << 23U);
 }
 
 /// The operands of one line of results. Each of `right`'s lines is `stride` elements from the next.
@@ -92,59 +102,66 @@ struct Factors {
     unsigned count;
 };
 
-/// Adds exact products to the addends in fixed point, where the sums are exact too.
-Abreast<double> fused_sums(const Factors& factors, const Terms& addends, unsigned first) {
-    const float* lefts = &factors.left.significands[factors.left_start];
-    const int* left_exponents = &factors.left.exponents[factors.left_start];
-    const float* rights = &factors.right.significands[factors.right_start];
-    const int* right_exponents = &factors.right.exponents[factors.right_start];
-    const std::size_t stride = factors.stride;
-    Abreast<int> alignment;
-    for (unsigned next = 0; next < kAbreast; ++next)
-        alignment[next] = std::max(addends.exponents[first + next], kLowestAlignment);
-    for (unsigned k = 0; k < factors.count; ++k) {
-#pragma GCC unroll 1
-        for (unsigned next = 0; next < kAbreast; ++next)
-            alignment[next] =
-                std::max(alignment[next], left_exponents[k] + right_exponents[k * stride + next]);
-    }
-    // Sixteen products fit 32 bits. The sum in floats only shows whether all terms were finite.
-    Abreast<std::uint32_t> exact{};
-    Abreast<float> rough{};
-    for (unsigned k = 0; k < factors.count; ++k) {
-#pragma GCC unroll 1
-        for (unsigned next = 0; next < kAbreast; ++next) {
-            const float term =
-                aligned(lefts[k] * rights[k * stride + next],
-                        left_exponents[k] + right_exponents[k * stride + next], alignment[next]);
-            rough[next] += term;
-            exact[next] += static_cast<std::int32_t>(std::abs(term) < 0x1p27F ? term : 0);
-        }
-    }
-    Abreast<double> sums;
-    for (unsigned next = 0; next < kAbreast; ++next) {
-        const float addend = aligned(addends.significands[first + next],
-                                     addends.exponents[first + next], alignment[next]);
-        const double products = std::abs(rough[next]) < HUGE_VALF
-                                    ? static_cast<double>(static_cast<std::int32_t>(exact[next]))
-                                    : double{rough[next]};
-        sums[next] = (products + std::trunc(addend)) * power_of_two(alignment[next] - kKeptBits);
-    }
-    return sums;
-}
-
 std::uint64_t round_sum(Element element, double sum) {
     const bool is_half = element == Element::F16;
-    if (!is_half && std::abs(sum) >= 0x1p-126 && std::abs(sum) < 0x1p128) {
-        const auto cut = std::bit_cast<double>(std::bit_cast<std::uint64_t>(sum) >> 29U << 29U);
-        return std::bit_cast<std::uint32_t>(static_cast<float>(cut));
-    }
     const arithmetic::Format format = is_half ? arithmetic::kHalf : arithmetic::kSingle;
     // A float is cut short, yet it overflows to infinity.
     const bool is_cut = !is_half && std::abs(sum) < 0x1p128;
     const std::uint64_t bits = arithmetic::round_to(
         format, sum, is_cut ? arithmetic::Rounding::Zero : arithmetic::Rounding::Nearest);
     return bits == format.sign() ? 0 : bits;
+}
+
+/// Rounds sums in fixed point. A float is cut short, which needs no case by case while it is
+/// normal.
+void round_sums(Element element, const Ints& products, const Floats& rough, const Floats& addends,
+                const Ints& alignment, std::uint64_t* results) {
+    std::array<double, kAbreast> sums;
+    std::uint64_t is_plain = element == Element::F32 ? 1 : 0;
+#pragma GCC unroll 1
+    for (unsigned next = 0; next < kAbreast; ++next) {
+        // Times 0, the rough sum is a NaN unless all of its terms were finite.
+        sums[next] =
+            (static_cast<double>(products[next]) + std::trunc(addends[next]) + rough[next] * 0) *
+            power_of_two(alignment[next] - kKeptBits);
+        const double size = std::abs(sums[next]);
+        is_plain &=
+            static_cast<std::uint64_t>(((size >= 0x1p-126) & (size < 0x1p128)) | (size == 0));
+        const auto cut =
+            std::bit_cast<double>(std::bit_cast<std::uint64_t>(sums[next]) >> 29U << 29U);
+        results[next] = std::bit_cast<std::uint32_t>(static_cast<float>(cut));
+    }
+    for (unsigned next = 0; is_plain == 0 && next < kAbreast; ++next)
+        results[next] = round_sum(
+            element, std::isfinite(rough[next]) ? sums[next] : rough[next] + addends[next]);
+}
+
+/// Adds exact products to the addends in fixed point, where the sums are exact too.
+void add_products(const Factors& factors, Element element, const Terms& addends, unsigned first,
+                  Matrix& sums) {
+    const Terms& left = factors.left;
+    const Terms& right = factors.right;
+    Ints addend_exponents, exponents;
+    load_abreast(addend_exponents, addends.exponents[first]);
+    Ints alignment = addend_exponents > kLowestAlignment ? addend_exponents : kLowestAlignment;
+    for (std::size_t k = 0; k < factors.count; ++k) {
+        load_abreast(exponents, right.exponents[factors.right_start + k * factors.stride]);
+        exponents += left.exponents[factors.left_start + k];
+        alignment = alignment > exponents ? alignment : exponents;
+    }
+    Words exact{};  // Sixteen products fit.
+    Floats rough{}, terms;
+    for (std::size_t k = 0; k < factors.count; ++k) {
+        load_abreast(exponents, right.exponents[factors.right_start + k * factors.stride]);
+        load_abreast(terms, right.significands[factors.right_start + k * factors.stride]);
+        terms *= left.significands[factors.left_start + k];
+        align(terms, exponents + left.exponents[factors.left_start + k], alignment);
+        rough += terms;
+        exact += Words(__builtin_convertvector(terms, Ints));
+    }
+    load_abreast(terms, addends.significands[first]);
+    align(terms, addend_exponents, alignment);
+    round_sums(element, Ints(exact), rough, terms, alignment, &sums[first]);
 }
 
 /// Calls visit(index in C, first index of the row in A, first index of the column in B).
@@ -184,12 +201,9 @@ void multiply_floats(const Product& product, const Matrix& a, const Matrix& b, M
         const Terms addends(product.c.element(), {product.c, sums, false}, lines * width);
         for (unsigned line = 0; line < lines; ++line) {
             for (unsigned across = 0; across < width; across += kAbreast) {
-                const unsigned first = line * width + across;
-                const Abreast<double> results = fused_sums(
+                add_products(
                     {left, line * depth + k, right, k * width + across, width, product.fused},
-                    addends, first);
-                for (unsigned next = 0; next < kAbreast; ++next)
-                    sums[first + next] = round_sum(product.c.element(), results[next]);
+                    product.c.element(), addends, line * width + across, sums);
             }
         }
     }
@@ -222,12 +236,10 @@ void multiply_integers(const Product& product, const Matrix& a, const Matrix& b,
     const std::size_t depth = sides.left.width(), width = sides.right.lines();
     for (unsigned line = 0; line < sides.left.lines(); ++line) {
         for (unsigned across = 0; across < width; across += kAbreast) {
-            Abreast<std::uint32_t> products{};
+            Words products{}, rights;
             for (std::size_t k = 0; k < depth; ++k) {
-                const std::uint32_t* rights = &sides.rights[k * width + across];
-#pragma GCC unroll 1
-                for (unsigned next = 0; next < kAbreast; ++next)
-                    products[next] += sides.lefts[line * depth + k] * rights[next];
+                load_abreast(rights, sides.rights[k * width + across]);
+                products += rights * sides.lefts[line * depth + k];
             }
             for (unsigned next = 0; next < kAbreast; ++next) {
                 std::uint64_t& held = sums[line * width + across + next];

@@ -61,7 +61,13 @@ public:
         return one_.bytes != 0 ? std::span(&one_, 1) : std::span(many_.notes, many_.count);
     }
 
-    /// Sets the first note of one that is unused.
+    /// True if it has one note, and the new one has the same threads at all of that one's bytes.
+    bool is_only_own(const Note& note) const {
+        return one_.bytes != 0 && (one_.bytes & ~note.bytes) == 0 && one_.block == note.block &&
+               one_.thread_base == note.thread_base && one_.shift == note.shift;
+    }
+
+    /// Makes this the only note of one that has at most one.
     void start(Note note) { one_ = note; }
 
     /// Gives `rework` the notes, of which it may clear bytes, and then drops those with none left

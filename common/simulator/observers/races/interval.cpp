@@ -16,9 +16,8 @@ bool Interval::puts_off_odd(const machine::Access& access, Clock at) {
     const bool fits = make_room();
     if (has_shape && fits) return puts_off(access, at);
     become_unique();
-    Array& array = arrays_[access.region->index];
-    array.kinds |= bit_of(access.operation->kind);
-    if (!fits || odd_count_ == kMostOddAccesses || !is_harmless(array)) return false;
+    if (!fits || odd_count_ == kMostOddAccesses || arrays_[access.region->index].has_caught_up)
+        return false;
     if (odd_count_ == odd_.size()) odd_.emplace_back();
     take_step(step_of(access, 0), &(odd_[odd_count_++] = access), at);
     return admits(access);
@@ -36,10 +35,26 @@ void Interval::become_unique() {
     place_ = SoundIntervals::kLost;
 }
 
+bool Interval::keeps_to_own(const machine::Access& access, Array& array) {
+    if (array.has_caught_up || is_settled_) return false;
+    bool is_safe = true;
+    if (!std::exchange(array.has_owners, true)) {
+        visit_put_off(access.region->index, [&](const machine::Access& earlier, Clock) {
+            is_safe &= owners_.admit(earlier);
+        });
+    }
+    return is_safe && owners_.admit(access);
+}
+
 void Interval::catch_up(unsigned index, const Compare& compare) {
-    Array& array = arrays_[index];
-    array.has_caught_up = true;
-    for (const Entry& entry : std::span(entries_).first(std::exchange(array.put_off_end, 0))) {
+    visit_put_off(index, compare);
+    arrays_[index].put_off_end = 0;
+    arrays_[index].has_caught_up = true;
+}
+
+void Interval::visit_put_off(unsigned index, const Compare& visit) const {
+    const Array& array = arrays_[index];
+    for (const Entry& entry : std::span(entries_).first(array.put_off_end)) {
         if (entry.example == nullptr || entry.step >> kArray != index) continue;
         const auto field = [&](Field first, Field next) {
             return entry.step >> first & machine::low_bits(next - first);
@@ -53,7 +68,7 @@ void Interval::catch_up(unsigned index, const Compare& compare) {
         access.warp = static_cast<unsigned>(field(kWarp, kBase));
         access.base = field(kBase, kArray);
         access.address = access.base - array.region->start + array.region->address;
-        compare(access, entry.at);
+        visit(access, entry.at);
     }
 }
 
@@ -84,6 +99,7 @@ void Interval::restart(machine::BlockId block, std::uint64_t suspicions) {
     block_ = block;
     std::ranges::fill(arrays_, Array{});
     count_ = odd_count_ = 0;
+    owners_.clear();
     place_ = SoundIntervals::kStart;
     suspicions_ = suspicions;
     is_unique_ = is_settled_ = false;

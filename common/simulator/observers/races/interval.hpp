@@ -9,13 +9,15 @@
 
 #include "simulator/machine/observer.hpp"
 #include "simulator/observers/races/block_order.hpp"
+#include "simulator/observers/races/owners.hpp"
 #include "simulator/observers/races/sound_intervals.hpp"
 
 namespace warpschool::observers {
 
 /// Puts off the accesses that cannot race with any before them: those that repeat a sound interval,
-/// and those to an array that has had only loads, or only atomics. They are listed, and most are
-/// never looked at again. Once an access may race, the array's list is compared in full before it.
+/// those to an array that has had only loads or only atomics, and those that Owners admits. They
+/// are listed, and most are never looked at again. Once an access may race, the array's list is
+/// compared in full before it.
 class Interval {
 public:
     /// Compares an access that was put off, as of the time when it was made.
@@ -74,6 +76,7 @@ private:
         std::size_t put_off_end = 0;  ///< Its entries before this one wait.
         unsigned kinds = 0;           ///< A bit for each AccessKind.
         bool has_caught_up = false;
+        bool has_owners = false;
     };
 
     static constexpr unsigned bit_of(machine::AccessKind kind) {
@@ -98,7 +101,8 @@ private:
     bool admits(const machine::Access& access) {
         Array& array = arrays_[access.region->index];
         array.kinds |= bit_of(access.operation->kind);
-        if (place_ == SoundIntervals::kLost && !is_harmless(array)) return false;
+        if (place_ == SoundIntervals::kLost && !is_harmless(array) && !keeps_to_own(access, array))
+            return false;
         array.region = access.region;
         array.storage = access.storage;
         array.put_off_end = count_;
@@ -111,6 +115,8 @@ private:
                 (array.kinds == bit_of(machine::AccessKind::Atomic) && !is_settled_));
     }
 
+    bool keeps_to_own(const machine::Access& access, Array& array);
+    void visit_put_off(unsigned index, const Compare& visit) const;
     bool puts_off_odd(const machine::Access& access, Clock at);
     bool make_room();
     void become_unique();
@@ -123,6 +129,7 @@ private:
     std::size_t count_ = 0;
     std::deque<machine::Access> odd_;  ///< Those with no shape. They stay for reuse.
     std::size_t odd_count_ = 0;
+    Owners owners_;
     SoundIntervals::Place place_ = SoundIntervals::kStart;
     std::pair<SoundIntervals::Place, std::size_t>
         fork_;  ///< Where it got lost, and at which entry.

@@ -42,7 +42,10 @@ std::optional<Race> race_between(const machine::Access& source, const machine::A
 
 void PendingCopies::reset() {
     warps_.clear();
-    if (!empty()) by_word_.clear();
+    if (!empty()) {
+        by_word_.clear();
+        marked_.clear();
+    }
     tied_sources_.clear();
     count_ = 0;
     has_ties_ = has_sources_ = false;
@@ -58,6 +61,7 @@ void PendingCopies::start(const machine::Access& half) {
         return;
     }
     by_word_.resize(half.storage->size() / kCopyWordBytes + 1);
+    marked_.resize(by_word_.size() / 64 + 1);
     mark(half, half.operation);
 }
 
@@ -102,6 +106,11 @@ void PendingCopies::note_wait(std::uint32_t flag) {
 std::optional<Race> PendingCopies::race_at_target(const machine::Access& load,
                                                   const BlockOrder& order) const {
     if (by_word_.empty()) return std::nullopt;
+    const std::uint64_t first = load.span_start() / kCopyWordBytes;
+    const std::uint64_t last = (load.span_start() + load.span_bytes() - 1) / kCopyWordBytes;
+    if (machine::visit_bit_words(first, last - first + 1,
+                                 [&](auto word, auto mask) { return (marked_[word] & mask) == 0; }))
+        return std::nullopt;
     for (const unsigned lane : machine::EachLane(load.lanes)) {
         const ThreadId reader = thread_of(load, lane);
         for (unsigned byte = 0; byte < load.bytes; byte += kCopyWordBytes) {
@@ -160,8 +169,11 @@ void PendingCopies::mark(const machine::Access& store, const machine::MemoryOper
                          Stamp arrival) {
     for (const unsigned lane : machine::EachLane(store.lanes)) {
         for (unsigned byte = 0; byte < store.bytes; byte += kCopyWordBytes) {
-            by_word_[(store.offset(lane) + byte) / kCopyWordBytes] = {
-                {operation, thread_of(store, lane)}, arrival};
+            const std::uint64_t word = (store.offset(lane) + byte) / kCopyWordBytes;
+            by_word_[word] = {{operation, thread_of(store, lane)}, arrival};
+            const std::uint64_t bit = std::uint64_t{1} << word % 64;
+            marked_[word / 64] =
+                operation != nullptr ? marked_[word / 64] | bit : marked_[word / 64] & ~bit;
         }
     }
 }

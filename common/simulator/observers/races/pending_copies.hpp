@@ -65,6 +65,7 @@ private:
 
     std::vector<WarpCopies> warps_;
     std::vector<Mark> by_word_;
+    std::vector<std::uint64_t> marked_;  ///< A bit for each of those that a reader may race with.
     std::vector<std::pair<machine::Access, Stamp>> tied_sources_;
     std::size_t count_ = 0;
     bool has_ties_ = false;

@@ -50,8 +50,13 @@ bool is_meeting(const machine::Sync& sync) {
 }  // namespace
 
 RaceChecker::RaceChecker(const machine::Code& code, Findings& findings, GlobalHistories& histories,
-                         bool is_alone)
-    : code_(code), log_(code, findings), global_(histories), is_alone_(is_alone), read_log_(code) {}
+                         bool is_alone, bool skips_one_way)
+    : code_(code),
+      log_(code, findings),
+      global_(histories),
+      is_alone_(is_alone),
+      skips_one_way_(skips_one_way),
+      read_log_(code) {}
 
 bool RaceChecker::watches_memory() const {
     return std::ranges::any_of(
@@ -237,14 +242,16 @@ void RaceChecker::note_shared(const machine::Access& access, Clock at, Seat& sea
 
 void RaceChecker::note_global(const machine::Access& access, Seat& seat) {
     const machine::Region& region = *access.region;
+    if (skips_one_way_ && region.seems_one_way) return;
     if (region.index >= by_region_.size()) by_region_.resize(region.index + 1);
     History*& histories = by_region_[region.index];
     if (histories == nullptr) histories = global_.of(*region.allocation);
+    const bool is_store = access.operation->kind == machine::AccessKind::Store;
     SectorLock lock;
     make_notes(access, seat.order.now(), [&](std::uint64_t address, Note note) {
         if (!is_alone_) lock.hold(global_.lock_for(address));
         History& history = histories[address / kSectorBytes - region.address / kSectorBytes];
-        if (history.is_unused()) {
+        if (history.is_unused() || (is_store && history.is_only_own(note))) {
             history.start(note);
         } else {
             Comparison{code_, log_, seat.order, flags_, pool_, access, address}.add(history, note);

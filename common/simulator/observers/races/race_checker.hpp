@@ -20,8 +20,9 @@ namespace warpschool::observers {
 class RaceChecker : public machine::Observer {
 public:
     /// @param is_alone No other host thread uses `histories`.
+    /// @param skips_one_way The caller sees to one-way regions, by Footprints::has_overlap().
     RaceChecker(const machine::Code& code, Findings& findings, GlobalHistories& histories,
-                bool is_alone);
+                bool is_alone, bool skips_one_way);
 
     /// False for a kernel that is wholly a library's, as it could report nothing there.
     bool watches_memory() const override;
@@ -65,6 +66,7 @@ private:
     RaceLog log_;
     GlobalHistories& global_;
     bool is_alone_;
+    bool skips_one_way_;
     std::vector<History*> by_region_;
     SoundIntervals sound_;
     std::vector<std::unique_ptr<Seat>> seats_;
