@@ -11,12 +11,11 @@ namespace warpschool::machine {
 
 /// The generic address of a space's address 0. No host or device pointer is this high.
 constexpr std::uint64_t window_of(ptx::Space space) {
-    switch (space) {
-        case ptx::Space::Shared: return std::uint64_t{0x51} << 48U;
-        case ptx::Space::Local: return std::uint64_t{0x53} << 48U;
-        case ptx::Space::Param: return std::uint64_t{0x55} << 48U;
-        default: return 0;
-    }
+    // A byte for each space, in their order: every access asks, and a branch would cost more.
+    constexpr std::uint64_t kWindows = 0x55'53'51'00'00'00;
+    static_assert(static_cast<int>(ptx::Space::Shared) == 3 &&
+                  static_cast<int>(ptx::Space::Param) == 5);
+    return (kWindows >> (8 * static_cast<unsigned>(space)) & 0xFFU) << 48U;
 }
 
 /// The space that a generic address is in, or has strayed from. Constants count as global.

@@ -42,6 +42,7 @@ public:
     Worker& worker() const { return worker_; }
     BlockId id() const { return id_; }
     const Dim3& index() const { return index_; }
+    Storage& shared() { return shared_; }
     Storage& stacks() { return stacks_; }
     Barriers& barriers() { return barriers_; }
     std::deque<Warp>& warps() { return warps_; }
@@ -77,10 +78,5 @@ private:
     std::uint64_t unbilled_ = 0;  ///< What it spent in the turns that it yielded.
     bool has_polled_long_ = false;
 };
-
-/// The operation of an instruction from emit_memory().
-inline const MemoryOperation& operation_of(const Instruction& instruction, const Warp& warp) {
-    return warp.worker().code().memory_operations[instruction.options / 256];
-}
 
 }  // namespace warpschool::machine

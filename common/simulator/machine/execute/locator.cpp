@@ -57,22 +57,14 @@ bool Locator::next() {
         if (!locate_quickly() && !locate_first_lane()) continue;
         rest_ &= ~access_.lanes;
         access_.is_first = std::exchange(is_first_, false);
-        if (keeps_shape_) find_shape();
+        if (keeps_shape_)
+            warp_.worker().regions().learn_from(access_, access_.is_first && rest_ == 0);
         if (access_.region->space != ptx::Space::Local)
             warp_.note_access(operation_, access_.lanes);
         warp_.worker().notify(access_);
         return true;
     }
     return false;
-}
-
-void Locator::find_shape() {
-    access_.shape = nullptr;
-    provenance_.habit.latest = nullptr;
-    if (!access_.is_first || rest_ != 0) return;
-    access_.shape = warp_.worker().regions().shapes().of(access_, provenance_.habit);
-    // On the stacks, lanes with one address lie apart.
-    if (access_.region->space == ptx::Space::Local) provenance_.habit.latest = nullptr;
 }
 
 std::uint64_t Locator::address_of(unsigned lane) const {

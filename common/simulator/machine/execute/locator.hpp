@@ -32,7 +32,6 @@ public:
 
 private:
     void begin(const Instruction& instruction, LaneMask lanes, unsigned bytes);
-    void find_shape();
     std::uint64_t address_of(unsigned lane) const;
     bool measure(LaneMask lanes);
     void measure_deltas(LaneMask lanes);

@@ -1,5 +1,6 @@
 #include "simulator/machine/execute/regions.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "simulator/machine/addresses.hpp"
@@ -28,6 +29,7 @@ Regions::Regions(Grid& grid) : grid_(grid), parameter_storage_(grid.config.param
             add_root(code.roots[std::countr_zero(rest)], provenance);
         }
     }
+    usuals_.resize(provenances_.size());
     find_written_regions();
     find_one_way_regions();
     if (code.only_tallies) find_tallies();
@@ -47,7 +49,32 @@ const Region* Regions::at(std::uint64_t address) {
     return allocation != nullptr ? &region_of(*allocation) : nullptr;
 }
 
+void Regions::learn_from(Access& access, bool is_all) {
+    const MemoryOperation& operation = *access.operation;
+    const Region& region = *access.region;
+    Shape* const shape = is_all ? shapes_.of(access, provenance_of(operation).habit) : nullptr;
+    access.shape = shape;
+    // On the stacks, lanes with one address lie apart.
+    if (shape == nullptr || region.space == ptx::Space::Local) return;
+    usuals_[operation.index] = {
+        .lanes = access.lanes,
+        .first_cell =
+            operation.address + first_lane(access.lanes) * (operation.narrow_address ? 4 : 8),
+        .shape = shape,
+        .region = &region,
+        .storage = region.space == ptx::Space::Shared ? nullptr : access.storage,
+        .least = region.address - access.low,
+        .slack = region.bytes - access.span_bytes(),
+        .to_base = region.start - region.address};
+}
+
+void Regions::retire(Allocation& allocation) {
+    region_of(allocation).bytes = 0;
+    std::ranges::fill(usuals_, Usual{});
+}
+
 void Regions::refresh() {
+    std::ranges::fill(usuals_, Usual{});
     for (const auto& [allocation, region] : by_allocation_) {
         if (allocation->freed) region->bytes = 0;
         grid_.memory.prepare(*allocation);

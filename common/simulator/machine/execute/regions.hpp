@@ -17,12 +17,24 @@ namespace warpschool::machine {
 struct Provenance {
     const Region* recent = nullptr;  ///< Where its last valid access went.
     ShapeHabit habit;
-    std::uint64_t last_base = 0;
     std::vector<const Region*> regions;
     std::vector<const Root*> local_arrays;
 
     /// If it is not, any region will do.
     bool is_known() const { return !regions.empty() || !local_arrays.empty(); }
+};
+
+/// All that it takes to check an access that is like its instruction's last, in one cache line.
+struct alignas(64) Usual {
+    LaneMask lanes = 0;   ///< 0 if there is no such access.
+    Slot first_cell = 0;  ///< Where the first lane's address is.
+    Shape* shape = nullptr;
+    const Region* region = nullptr;
+    Storage* storage = nullptr;  ///< Null for shared memory, which is the block's.
+    std::uint64_t least = 0;     ///< The first lane's address may be from this one
+    std::uint64_t slack = 0;     ///< to this much above it.
+    std::uint64_t to_base = 0;   ///< From its address to its offset in the Storage.
+    std::uint64_t last_base = 0;
 };
 
 /// One host thread's view of memory.
@@ -37,7 +49,12 @@ public:
         return provenances_[operation.index];
     }
 
-    Shapes& shapes() { return shapes_; }
+    /// One for each memory operation. They stay where they are.
+    Usual* usuals() { return usuals_.data(); }
+
+    /// Gives a valid access its shape. If it is all that its instruction did, it becomes the usual.
+    void learn_from(Access& access, bool is_all);
+
     const Region& stacks() const { return *stacks_; }
     Storage& parameters() { return parameter_storage_; }
 
@@ -48,7 +65,7 @@ public:
     bool tallies_are_apart() const { return tallies_are_apart_; }
 
     /// Notes that a kernel has freed an allocation.
-    void retire(Allocation& allocation) { region_of(allocation).bytes = 0; }
+    void retire(Allocation& allocation);
 
     /// Catches up with what happened to memory while the launch was paused.
     void refresh();
@@ -66,6 +83,7 @@ private:
     std::map<const Allocation*, Region*> by_allocation_;
     std::vector<Provenance> provenances_;
     Shapes shapes_;
+    std::vector<Usual> usuals_;
     const Region* stacks_ = nullptr;
     const Region* parameters_ = nullptr;
     Storage parameter_storage_;

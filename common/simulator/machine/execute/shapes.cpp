@@ -21,7 +21,6 @@ constexpr Lanes<std::uint32_t> kLaneFactors = [] {
 }  // namespace
 
 Shape* Shapes::of(const Access& access, ShapeHabit& habit) {
-    habit.latest = nullptr;
     if (++habit.misses > kMissesBeforeRest) return nullptr;
     if (table_.size() <= std::size_t{2} * count_) grow();
     std::unique_ptr<Shape>& shape = table_[place_of(access)];
@@ -31,7 +30,7 @@ Shape* Shapes::of(const Access& access, ShapeHabit& habit) {
         shape = std::make_unique<Shape>(access, ++count_);
     }
     habit.misses = 0;
-    return habit.latest = shape.get();
+    return shape.get();
 }
 
 std::size_t Shapes::place_of(const Access& access) const {

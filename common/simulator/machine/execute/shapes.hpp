@@ -12,7 +12,6 @@ namespace warpschool::machine {
 
 /// What one memory instruction knows of its own shapes.
 struct ShapeHabit {
-    Shape* latest = nullptr;
     /// Addresses that come from data would fill the table with shapes that never come again.
     std::uint8_t new_shapes_left = 48;
     std::uint8_t misses = 0;  ///< In a row, since it ran out of those.
@@ -21,7 +20,7 @@ struct ShapeHabit {
 /// Keeps each shape once, so that one address stands for it.
 class Shapes {
 public:
-    /// The shape of an aligned access, which becomes the habit's latest. Null if it is not kept.
+    /// The shape of an aligned access. Null if it is not kept.
     Shape* of(const Access& access, ShapeHabit& habit);
 
 private:

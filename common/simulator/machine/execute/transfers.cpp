@@ -30,7 +30,7 @@ T value_in(const std::byte* place) {
 }
 
 template <class T, unsigned kElements>
-void read_values(const Access& access) {
+inline void read_values(const Access& access) {
     constexpr unsigned kBytes = sizeof(T) * kElements;
     const std::byte* first = access.storage->data() + access.base;
     const auto cells = [&](unsigned element) {
@@ -78,7 +78,7 @@ void read_values(const Access& access) {
 }
 
 template <class T, unsigned kElements>
-void write_values(const Access& access) {
+inline void write_values(const Access& access) {
     std::byte* const first = access.storage->data() + access.base;
     std::array<const Cell<T>*, kElements> cells;
     for (unsigned element = 0; element < kElements; ++element)
@@ -218,47 +218,72 @@ using MoveValues = void (*)(const Access&);
         make_store(warp, locator.access(), write);
 }
 
-[[gnu::noinline]] void load(const Instruction& instruction, MoveValues read, LaneMask lanes,
-                            Warp& warp) {
+[[gnu::noinline]] void clear_targets(const Instruction& instruction, LaneMask lanes, Warp& warp) {
     const MemoryOperation& operation = operation_of(instruction, warp);
-    if (warp.taints().any()) {
-        for (unsigned element = 0; element * operation.element_bytes < operation.bytes; ++element)
-            warp.taints().clear(instruction.operand[1 + element], lanes);
-    }
-    const Access* access = locate_as_usual(warp, instruction, operation, lanes);
+    for (unsigned element = 0; element * operation.element_bytes < operation.bytes; ++element)
+        warp.taints().clear(instruction.operand[1 + element], lanes);
+}
+
+/// @tparam C The cells of the address register.
+template <class C>
+[[gnu::always_inline]] inline void load(const Instruction& instruction, Registers registers,
+                                        LaneMask lanes, Warp& warp, MoveValues read) {
+    if (warp.taints().any()) [[unlikely]]
+        clear_targets(instruction, lanes, warp);
+    const Access* access = locate_as_usual<C>(warp, instruction, registers, lanes);
     if (access == nullptr) return load_in_parts(instruction, lanes, warp, read);
     make_load(warp, *access, read);
 }
 
-[[gnu::noinline]] void store(const Instruction& instruction, MoveValues write, LaneMask lanes,
-                             Warp& warp) {
-    const Access* access =
-        locate_as_usual(warp, instruction, operation_of(instruction, warp), lanes);
+template <class C>
+[[gnu::always_inline]] inline void store(const Instruction& instruction, Registers registers,
+                                         LaneMask lanes, Warp& warp, MoveValues write) {
+    const Access* access = locate_as_usual<C>(warp, instruction, registers, lanes);
     if (access == nullptr) return store_in_parts(instruction, lanes, warp, write);
     make_store(warp, *access, write);
 }
 
-template <class T, unsigned kElements>
+template <auto transfer>
+[[gnu::noinline]] void transfer_by(const Instruction& instruction, Registers registers,
+                                   LaneMask lanes, Warp& warp, MoveValues move) {
+    transfer(instruction, registers, lanes, warp, move);
+}
+
+/// Only the commonest type gets a copy of all the code, as that takes long to compile.
+template <auto transfer, MoveValues move, bool kIsCommon>
+void handle_transfer(const Instruction& instruction, Registers registers, LaneMask lanes,
+                     Warp& warp) {
+    if constexpr (kIsCommon) {
+        transfer(instruction, registers, lanes, warp, move);
+    } else {
+        transfer_by<transfer>(instruction, registers, lanes, warp, move);
+    }
+}
+
+template <class T, unsigned kElements, class C>
 Handler handler_for(AccessKind kind) {
+    constexpr bool kIsCommon = sizeof(T) == 4 && kElements == 1;
+    return kind == AccessKind::Load
+               ? handle_transfer<load<C>, read_values<T, kElements>, kIsCommon>
+               : handle_transfer<store<C>, write_values<T, kElements>, kIsCommon>;
+}
+
+template <class T, unsigned kElements>
+Handler handler_for(const MemoryOperation& operation) {
     if constexpr (sizeof(T) * kElements > 16) {
         return nullptr;
-    } else if (kind == AccessKind::Load) {
-        return [](const Instruction& instruction, Registers, LaneMask lanes, Warp& warp) {
-            load(instruction, read_values<T, kElements>, lanes, warp);
-        };
     } else {
-        return [](const Instruction& instruction, Registers, LaneMask lanes, Warp& warp) {
-            store(instruction, write_values<T, kElements>, lanes, warp);
-        };
+        return operation.narrow_address ? handler_for<T, kElements, std::uint32_t>(operation.kind)
+                                        : handler_for<T, kElements, std::uint64_t>(operation.kind);
     }
 }
 
 template <class T>
 Handler handler_for(const MemoryOperation& operation) {
     switch (operation.bytes / sizeof(T)) {
-        case 1: return handler_for<T, 1>(operation.kind);
-        case 2: return handler_for<T, 2>(operation.kind);
-        case 4: return handler_for<T, 4>(operation.kind);
+        case 1: return handler_for<T, 1>(operation);
+        case 2: return handler_for<T, 2>(operation);
+        case 4: return handler_for<T, 4>(operation);
         default: return nullptr;
     }
 }

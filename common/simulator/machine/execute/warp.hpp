@@ -15,6 +15,7 @@ namespace warpschool::machine {
 class Block;
 class Observer;
 class Worker;
+struct Usual;
 
 enum class PathState : std::uint8_t {
     Ready,
@@ -58,6 +59,8 @@ public:
     Worker& worker() const { return worker_; }
     unsigned index() const { return index_; }
     Registers registers() const { return registers_; }
+    const MemoryOperation& operation(std::uint32_t index) const { return operations_[index]; }
+    Usual* usuals() const { return usuals_; }
     Taints& taints() { return taints_; }
     Meetings& meetings() { return meetings_; }
     CallStack& calls() { return calls_; }
@@ -126,6 +129,9 @@ private:
 
     Block& block_;
     Worker& worker_;
+    /// The code's and the worker's. Each access needs them at once, and the way there is long.
+    const MemoryOperation* operations_;
+    Usual* usuals_;
     unsigned index_;
     Mapping file_;
     Registers registers_;
@@ -150,5 +156,14 @@ private:
     LaneMask lanes_past_barriers_ = 0;
     std::uint32_t access_past_barriers_ = 0;
 };
+
+/// The index of the operation of an instruction from emit_memory().
+constexpr std::uint32_t operation_index(const Instruction& instruction) {
+    return instruction.options / 256;
+}
+
+inline const MemoryOperation& operation_of(const Instruction& instruction, const Warp& warp) {
+    return warp.operation(operation_index(instruction));
+}
 
 }  // namespace warpschool::machine

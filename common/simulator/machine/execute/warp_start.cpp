@@ -64,6 +64,8 @@ void broadcast(Registers registers, RegisterRef target, std::uint64_t value) {
 Warp::Warp(Block& block, unsigned index)
     : block_(block),
       worker_(block.worker()),
+      operations_(worker_.code().memory_operations.data()),
+      usuals_(worker_.regions().usuals()),
       index_(index),
       file_(worker_.code().register_bytes),
       registers_(file_.as<std::byte>()),

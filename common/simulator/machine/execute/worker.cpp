@@ -11,9 +11,10 @@
 namespace warpschool::machine {
 namespace {
 
-// Neighbouring blocks touch neighbouring memory, so each thread claims a stretch of them.
-constexpr std::uint64_t kLongestClaim = 64;
-constexpr std::uint64_t kClaimsPerWorker = 8;
+// Neighbouring blocks touch neighbouring memory, so each thread claims a stretch of them. The
+// stretches get shorter, so that the threads end together.
+constexpr std::uint64_t kLongestClaim = 1024;
+constexpr std::uint64_t kClaimsPerWorker = 2;
 
 // The state is sampled at each power of two from here on, and compared for a few rounds after.
 constexpr std::uint64_t kFirstIdleSample = 16;
@@ -91,8 +92,9 @@ bool Worker::admit_blocks() {
 bool Worker::claim_block() {
     if (next_block_ != claimed_end_) return true;
     end_claim();
-    const std::uint64_t claim = std::clamp<std::uint64_t>(
-        grid_.blocks / (grid_.workers * kClaimsPerWorker), 1, kLongestClaim);
+    const std::uint64_t left = grid_.blocks - std::min(grid_.next_block.load(), grid_.blocks);
+    const std::uint64_t claim =
+        std::clamp<std::uint64_t>(left / (grid_.workers * kClaimsPerWorker), 1, kLongestClaim);
     claimed_start_ = next_block_ = std::min(grid_.next_block.fetch_add(claim), grid_.blocks);
     claimed_end_ = std::min(next_block_ + claim, grid_.blocks);
     return next_block_ != claimed_end_;

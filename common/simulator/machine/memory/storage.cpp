@@ -184,6 +184,10 @@ void Storage::populate(std::uint64_t offset, std::uint64_t bytes) const {
 
 Storage::Snapshot Storage::save(std::uint64_t offset, std::uint64_t bytes) const {
     Snapshot snapshot{offset, bytes};
+    // To read a fresh page and then write it takes two faults, and the second halts every thread.
+    constexpr std::uint64_t kBytesPerPageOfBits = 4096 * 8;
+    for (std::uint64_t at = offset; !is_whole() && at < offset + bytes; at += kBytesPerPageOfBits)
+        std::atomic_ref(written_[at / 64]).fetch_or(0, std::memory_order_relaxed);
     if (!host_shares_ && !is_whole() && !has_taints() && is_blank(offset, bytes)) return snapshot;
     snapshot.data.assign(data_ + offset, data_ + offset + bytes);
     for (std::uint64_t word = offset / 64; word * 64 < offset + bytes; ++word) {

@@ -135,7 +135,7 @@ public:
     /// Says that a range is about to be stored to.
     void populate(std::uint64_t offset, std::uint64_t bytes) const;
 
-    /// Saves a range that starts at a multiple of 64.
+    /// Saves a range that starts at a multiple of 64, and is about to be stored to.
     Snapshot save(std::uint64_t offset, std::uint64_t bytes) const;
     void restore(const Snapshot& snapshot);
 

@@ -191,14 +191,17 @@ private:
 };
 
 template <class T>
-void update_memory(const Instruction& instruction, Registers, LaneMask lanes, Warp& warp) {
+void update_memory(const Instruction& instruction, Registers registers, LaneMask lanes,
+                   Warp& warp) {
     const MemoryOperation& operation = operation_of(instruction, warp);
     // A swap on a word may be meant for one part of it, and carry the rest along unwritten.
     if (static_cast<Update>(memory_options(instruction)) != Update::Swap)
         require_defined(warp, instruction, {instruction.operand[2], sizeof(T)}, lanes,
                         ValueUse::Atomic);
     Updater<T> updater(instruction, warp);
-    if (const Access* access = locate_as_usual(warp, instruction, operation, lanes)) {
+    const auto locate =
+        operation.narrow_address ? locate_as_usual<std::uint32_t> : locate_as_usual<std::uint64_t>;
+    if (const Access* access = locate(warp, instruction, registers, lanes)) {
         updater.make(*access);
     } else {
         for (Locator locator(warp, instruction, operation, lanes); locator.next();)

@@ -129,13 +129,14 @@ void assemble_warp(const Instruction& instruction, Registers /*registers*/, Lane
 void address_in_matrix(const Instruction& instruction, Registers registers, LaneMask lanes,
                        Warp& /*warp*/) {
     const auto& plan = plan_of<AddressPlan>(instruction);
+    const unsigned shift = std::countr_zero(plan.bits);
     const auto* starts = registers.cells<std::uint64_t>(instruction.operand[1]);
     const auto* strides = registers.cells<std::uint32_t>(instruction.operand[2]);
     Lanes<std::uint64_t> addresses;
     for (unsigned lane = 0; lane < kWarpSize; ++lane) {
         addresses[lane] =
             starts[lane] +
-            (std::uint64_t{plan.lines[lane]} * strides[lane] + plan.across[lane]) * plan.bits / 8;
+            ((std::uint64_t{plan.lines[lane]} * strides[lane] + plan.across[lane]) << shift >> 3U);
     }
     registers.commit(instruction.operand[0], addresses, lanes);
 }

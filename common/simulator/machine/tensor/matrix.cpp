@@ -29,9 +29,12 @@ void Matrix::spoil(unsigned index, Taint taint) {
 void Matrix::collect(Warp& warp, Slot source, const Holding& holding) {
     const std::uint64_t mask = element_mask(holding);
     const auto unpack = [&](const auto* cells) {
-        each_held(holding, [&](unsigned lane, unsigned index, unsigned shift) {
-            elements_[index] = cells[lane] >> shift & mask;
-        });
+        for (unsigned part = 0; part < holding.count; ++part) {
+            std::uint64_t* __restrict elements = &elements_[part * holding.step];
+            const unsigned shift = part * holding.bits;
+            for (unsigned lane = 0; lane < kWarpSize; ++lane)
+                elements[holding.first[lane]] = cells[lane] >> shift & mask;
+        }
     };
     if (holding.bits == 64) {
         unpack(warp.registers().cells<std::uint64_t>(source));
@@ -51,16 +54,22 @@ void Matrix::collect(Warp& warp, Slot source, const Holding& holding) {
 }
 
 void Matrix::deal(Warp& warp, Slot target, const Holding& holding) const {
-    Lanes<std::uint64_t> packed{};
-    each_held(holding, [&](unsigned lane, unsigned index, unsigned shift) {
-        packed[lane] |= elements_[index] << shift;
-    });
-    if (holding.bits == 64) {
+    const auto pack = [&]<class C>(C) {
+        Lanes<C> packed{};
+        for (unsigned part = 0; part < holding.count; ++part) {
+            const std::uint64_t* elements = &elements_[part * holding.step];
+            Lanes<C> values;
+            for (unsigned lane = 0; lane < kWarpSize; ++lane)
+                values[lane] = static_cast<C>(elements[holding.first[lane]]);
+            for (unsigned lane = 0; lane < kWarpSize; ++lane)
+                packed[lane] |= values[lane] << (part * holding.bits);
+        }
         warp.registers().commit(target, packed, kAllLanes);
+    };
+    if (holding.bits == 64) {
+        pack(std::uint64_t{});
     } else {
-        auto* cells = warp.registers().cells<std::uint32_t>(target);
-        for (unsigned lane = 0; lane < kWarpSize; ++lane)
-            cells[lane] = static_cast<std::uint32_t>(packed[lane]);
+        pack(std::uint32_t{});
     }
 
     warp.taints().clear(target, kAllLanes);
