@@ -87,6 +87,19 @@ struct Access {
     template <class Visit>
     void visit_stretches(Visit visit) const;
 
+    /// Calls `visit(access)` for each load of the burst that this access begins.
+    template <class Visit>
+    void visit_burst(const Burst& burst, Visit visit) const {
+        Access next = *this;
+        for (const Burst::Load& load : burst.loads) {
+            next.operation = load.operation;
+            next.instruction = load.instruction;
+            next.address = address + load.shift;
+            next.base = base + load.shift;
+            visit(next);
+        }
+    }
+
     /// True if a lane of a store writes what memory holds once the lanes before it have stored.
     bool stores_same_value(unsigned lane) const;
 };

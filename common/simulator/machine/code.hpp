@@ -194,6 +194,7 @@ struct Code {
     std::vector<Instruction> invariants;
     std::vector<std::uint32_t> steps_before;  ///< For each instruction, and for the end.
     std::vector<MemoryOperation> memory_operations;
+    std::vector<Burst> bursts;  ///< Each is one step.
     std::vector<Site> sites;
     std::vector<Routine> routines;  ///< The kernel is the first.
     std::vector<Call> calls;

@@ -3,11 +3,14 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "simulator/machine/lanes.hpp"
 #include "simulator/ptx/types.hpp"
 
 namespace warpschool::machine {
+
+struct Instruction;
 
 enum class AccessKind : std::uint8_t { Load, Store, Atomic };
 
@@ -77,12 +80,27 @@ struct MemoryOperation {
     RootSet roots = kAnyRoot;
     std::uint32_t index = 0;        ///< Its own, in Code::memory_operations.
     std::uint32_t instruction = 0;  ///< An index into Code::instructions.
-    std::uint32_t batch = 0;        ///< Loads with one batch number do not depend on each other.
+    std::uint32_t burst = 0;  ///< For the first load of one: its index in Code::bursts, plus 1.
+    std::uint32_t batch = 0;  ///< Loads with one batch number do not depend on each other.
 
     /// True for a poll, and for an atomic whose old value matters.
     bool observes() const {
         return strength == Strength::Signal && kind != AccessKind::Store && result_is_used;
     }
+};
+
+/// Plain loads in a row that differ only in what they add to one address, as an unrolled loop's do.
+/// What is checked of the first then holds for all.
+struct Burst {
+    struct Load {
+        const MemoryOperation* operation = nullptr;
+        const Instruction* instruction = nullptr;
+        std::int32_t shift = 0;  ///< Its address less the first one's.
+    };
+
+    std::vector<Load> loads;
+    std::int32_t low = 0;   ///< The least of the shifts.
+    std::int32_t high = 0;  ///< The greatest.
 };
 
 }  // namespace warpschool::machine

@@ -78,6 +78,11 @@ public:
     /// A warp is about to make a valid access.
     virtual void on_access(const Access& /*access*/) {}
 
+    /// A warp is about to make all the loads of a burst, which are valid and have one Shape.
+    virtual void on_burst(const Access& first, const Burst& burst) {
+        first.visit_burst(burst, [&](const Access& access) { on_access(access); });
+    }
+
     virtual void on_sync(const Sync& /*sync*/) {}
 
     virtual void on_descent(const Descent& /*descent*/) {}

@@ -23,20 +23,30 @@ Lanes<std::int32_t> units_of(const Access& access, unsigned shift) {
     return units;
 }
 
-/// Of the lanes with each value, the highest. Every pair is compared, which vectorises.
-LaneMask distinct_lanes(const Lanes<std::int32_t>& values, LaneMask lanes) {
+/// Of the lanes with each value, the highest.
+/// @param spread No two values differ by more.
+LaneMask distinct_lanes(const Lanes<std::int32_t>& values, LaneMask lanes, std::uint64_t spread) {
+    LaneMask found = 0;
+    std::array<std::uint8_t, 1U << 14U> last_lane;  // Only what has just been written is read.
+    if (spread < last_lane.size()) {
+        const auto place = [&](unsigned lane) -> std::uint8_t& {
+            return last_lane[values[lane] & (last_lane.size() - 1)];
+        };
+        for (const unsigned lane : EachLane(lanes)) place(lane) = static_cast<std::uint8_t>(lane);
+        for (const unsigned lane : EachLane(lanes)) found |= machine::lane_bit(place(lane));
+        return found;
+    }
     Lanes<std::uint32_t> highest{};
     for (const unsigned other : EachLane(lanes)) {
         for (unsigned lane = 0; lane < kWarpSize; ++lane)
             highest[lane] =
                 values[lane] == values[other] ? machine::lane_bit(other) : highest[lane];
     }
-    LaneMask found = 0;
     for (const std::uint32_t bit : highest) found |= bit;
-    return found;
+    return found & lanes;
 }
 
-unsigned count_distinct(const Lanes<std::int32_t>& values, LaneMask lanes) {
+unsigned count_distinct(const Lanes<std::int32_t>& values, LaneMask lanes, std::uint64_t spread) {
     unsigned count = 0;
     if (lanes == machine::kAllLanes) {
         // Most accesses rise with the lane, and then only neighbours can be alike.
@@ -47,19 +57,16 @@ unsigned count_distinct(const Lanes<std::int32_t>& values, LaneMask lanes) {
         }
         if (falls == 0) return count + 1;
     }
-    return machine::lane_count(distinct_lanes(values, lanes));
+    return machine::lane_count(distinct_lanes(values, lanes, spread));
 }
 
 /// The most different words that any one bank must deliver to these lanes.
-unsigned busiest_bank(const Lanes<std::int32_t>& words, LaneMask lanes) {
-    std::uint32_t banks = 0;
-    for (unsigned lane = 0; lane < kWarpSize; ++lane)
-        banks |= ((lanes >> lane) & 1U) << (words[lane] & (kBanks - 1));
-    if (std::popcount(banks) == std::popcount(lanes)) return 1;
+unsigned busiest_bank(const Lanes<std::int32_t>& words, LaneMask lanes, std::uint64_t spread) {
     std::array<std::uint8_t, kBanks> loads{};
-    for (const unsigned lane : EachLane(distinct_lanes(words, lanes)))
-        ++loads[words[lane] & (kBanks - 1)];
-    return *std::max_element(loads.begin(), loads.end());
+    std::uint8_t most = 0;
+    for (const unsigned lane : EachLane(distinct_lanes(words, lanes, spread)))
+        most = std::max(most, ++loads[words[lane] & (kBanks - 1)]);
+    return most;
 }
 
 /// True if each lane's partner is idle or has the same address.
@@ -79,7 +86,7 @@ unsigned count_sectors(const Access& access) {
     const std::uint64_t spanned =
         (first + access.span_bytes() - 1) / kSectorBytes - first / kSectorBytes + 1;
     if (access.is_contiguous || spanned <= 2) return static_cast<unsigned>(spanned);
-    return count_distinct(units_of(access, 5), access.lanes);
+    return count_distinct(units_of(access, 5), access.lanes, spanned);
 }
 
 unsigned count_atomic_sectors(const Access& access) {
@@ -98,7 +105,9 @@ unsigned count_atomic_sectors(const Access& access) {
             most[lane] = std::max(most[lane], sectors[lane] == sectors[other] ? theirs : 0);
     }
     unsigned total = 0;
-    for (const unsigned lane : EachLane(distinct_lanes(sectors, access.lanes))) total += most[lane];
+    for (const unsigned lane :
+         EachLane(distinct_lanes(sectors, access.lanes, access.span_bytes() / kSectorBytes + 1)))
+        total += most[lane];
     return total;
 }
 
@@ -113,11 +122,14 @@ unsigned count_local_sectors(const Access& access) {
                                                       (kWarpSize / kLanesPerSector) +
                                                   lane / kLanesPerSector);
     }
-    return count_distinct(sectors, access.lanes) * std::max(access.bytes / kBankBytes, 1U);
+    return count_distinct(sectors, access.lanes, access.region->bytes + kWarpSize) *
+           std::max(access.bytes / kBankBytes, 1U);
 }
 
 unsigned count_addresses(const Access& access) {
-    return access.low == access.high ? 1 : count_distinct(access.delta, access.lanes);
+    return access.low == access.high
+               ? 1
+               : count_distinct(access.delta, access.lanes, access.span_bytes());
 }
 
 BankCost count_bank_passes(const Access& access) {
@@ -136,7 +148,7 @@ BankCost count_bank_passes(const Access& access) {
         const LaneMask lanes =
             access.lanes & static_cast<LaneMask>(machine::low_bits(group) << first);
         if (lanes == 0) continue;
-        const unsigned passes = busiest_bank(words, lanes);
+        const unsigned passes = busiest_bank(words, lanes, access.span_bytes() / kBankBytes + 1);
         cost.wavefronts += passes;
         cost.conflicts += passes - 1;
     }

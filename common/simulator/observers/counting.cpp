@@ -96,13 +96,16 @@ Charge charge_for(const machine::Access& access, WorstAccesses& worst) {
                                : charge_global(access, requests, worst);
 }
 
+/// The bits of an address that bear on the cost. To move all lanes by words only renames the banks.
+std::uint32_t phases_of(ptx::Space space) {
+    return space == ptx::Space::Global ? kSectorBytes - 1 : 3;
+}
+
 /// Equal for accesses of one instruction that cost the same, or else 0.
 std::uint32_t cost_key(const machine::Access& access) {
     if (access.shape == nullptr) return 0;
     const ptx::Space space = access.region->space;
-    // Moving every lane by whole words only renames the banks.
-    const std::uint32_t phase =
-        access.address & (space == ptx::Space::Global ? kSectorBytes - 1 : 3);
+    const std::uint32_t phase = access.address & phases_of(space);
     return access.shape->number << 16U | static_cast<std::uint32_t>(space) << 8U | phase;
 }
 
@@ -127,6 +130,17 @@ void Counting::on_access(const machine::Access& access) {
         (code_.listens && access.region->space == ptx::Space::Global))
         return count_anew(access, key);
     ++repeats.count;
+}
+
+void Counting::on_burst(const machine::Access& first, const machine::Burst& burst) {
+    const std::uint32_t key = cost_key(first);
+    const std::uint32_t phases = phases_of(first.region->space);
+    bool repeats = !code_.listens;
+    for (const machine::Burst::Load& load : burst.loads)
+        repeats &= repeats_[load.operation->index].key ==
+                   ((key & ~phases) | ((key + load.shift) & phases));
+    if (!repeats) return Observer::on_burst(first, burst);
+    for (const machine::Burst::Load& load : burst.loads) ++repeats_[load.operation->index].count;
 }
 
 [[gnu::noinline]] void Counting::count_anew(const machine::Access& access, std::uint32_t key) {

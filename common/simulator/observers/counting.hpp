@@ -22,6 +22,7 @@ public:
     explicit Counting(const machine::Code& code);
 
     void on_access(const machine::Access& access) override;
+    void on_burst(const machine::Access& first, const machine::Burst& burst) override;
     void on_finish(std::span<const machine::Tally> tallies) override;
 
     /// Adds another thread's counts of the same launch.

@@ -46,6 +46,11 @@ void Footprints::on_access(const machine::Access& access) {
     if (access.region->allocation != nullptr) note_access(access);
 }
 
+void Footprints::on_burst(const machine::Access& first, const machine::Burst& burst) {
+    if (first.region->allocation != nullptr)
+        first.visit_burst(burst, [&](const machine::Access& access) { note_access(access); });
+}
+
 [[gnu::noinline]] void Footprints::note_access(const machine::Access& access) {
     const machine::MemoryOperation& operation = *access.operation;
     if (by_operation_[operation.index].region != access.region) note_target(access);

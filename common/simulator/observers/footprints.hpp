@@ -40,6 +40,7 @@ public:
     void on_block_start(machine::BlockId block) override;
     void on_block_end(machine::BlockId block) override;
     void on_access(const machine::Access& access) override;
+    void on_burst(const machine::Access& first, const machine::Burst& burst) override;
 
     /// Takes over another thread's footprints of the same launch.
     void merge(Footprints& other);

@@ -35,6 +35,9 @@ void find_assumed_masks(Code& code);
 /// Sets Details::is_invariant. Needs the undefined registers.
 void find_invariants(Code& code);
 
+/// Moves loads next to each other where they can be one Burst, and fills Code::bursts.
+void gather_bursts(Code& code);
+
 /// Lets short-lived values share registers, and sets Instruction::spare_lanes. A slot then stands
 /// for several values, so this comes after the analyses that know a value by its slot.
 void share_temporaries(Code& code);
@@ -59,6 +62,9 @@ private:
     };
     std::vector<Held> values_;
 };
+
+/// How many instructions set each register. Being read before it is set counts as one more.
+PerRegister<unsigned> count_writers(const Code& code);
 
 /// True if an operation can reach global memory, as far as its roots tell.
 bool may_be_global(const Code& code, const MemoryOperation& operation);

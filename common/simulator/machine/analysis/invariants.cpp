@@ -21,9 +21,33 @@ bool is_pure(const Details& details) {
            !std::ranges::all_of(details.operands, &OperandRef::is_output);
 }
 
+/// A copy of the block's index changes from block to block, but its readers can use the original.
+void bypass_copies_of_presets(Code& code, const PerRegister<unsigned>& writers) {
+    PerRegister<std::optional<Slot>> originals(code);
+    for (const Preset& preset : code.presets) originals[preset.target.slot] = preset.target.slot;
+    for (std::uint32_t index = 0; index < code.details.size(); ++index) {
+        Details& details = code.details[index];
+        const std::vector<OperandRef>& operands = details.operands;
+        details.is_invariant = details.opcode == Opcode::Mov &&
+                               details.counted_as == InstructionClass::Move &&
+                               code.instructions[index].guard == kUnguarded &&
+                               operands.size() == 2 && operands[0].is_output &&
+                               operands[0].bytes >= 4 && operands[0].bytes == operands[1].bytes &&
+                               writers[operands[0].slot] == 1 && originals[operands[1].slot];
+        if (details.is_invariant) originals[operands[0].slot] = originals[operands[1].slot];
+    }
+    for (Details& details : code.details) {
+        for (OperandRef& operand : details.operands) {
+            if (!operand.is_output) operand.slot = originals[operand.slot].value_or(operand.slot);
+        }
+    }
+    for (MemoryOperation& operation : code.memory_operations)
+        operation.address = originals[operation.address].value_or(operation.address);
+}
+
 }  // namespace
 
-void find_invariants(Code& code) {
+PerRegister<unsigned> count_writers(const Code& code) {
     PerRegister<unsigned> writers(code);
     for (const Details& details : code.details) {
         for (const OperandRef& operand : details.operands)
@@ -31,12 +55,19 @@ void find_invariants(Code& code) {
     }
     for (const UndefinedRegister& undefined : code.undefined_registers)
         ++writers[undefined.target.slot];
+    return writers;
+}
+
+void find_invariants(Code& code) {
+    const PerRegister<unsigned> writers = count_writers(code);
+    bypass_copies_of_presets(code, writers);
     PerRegister<bool> is_invariant(code);
     for (const Preset& preset : code.presets)
         is_invariant[preset.target.slot] = !preset.differs_by_block();
 
     for (std::uint32_t index = 0; index < code.details.size(); ++index) {
         Details& details = code.details[index];
+        if (details.is_invariant) continue;
         details.is_invariant =
             code.instructions[index].guard == kUnguarded && is_pure(details) &&
             std::ranges::all_of(details.operands, [&](const OperandRef& operand) {

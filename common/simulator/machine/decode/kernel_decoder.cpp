@@ -6,6 +6,7 @@
 #include "simulator/machine/addresses.hpp"
 #include "simulator/machine/analysis/analyses.hpp"
 #include "simulator/machine/decode/function_decoder.hpp"
+#include "simulator/machine/execute/transfers.hpp"
 #include "simulator/trace/source_names.hpp"
 
 namespace warpschool::machine {
@@ -73,8 +74,21 @@ void link_operands(Code& code) {
                     std::min(details.slots.size(), instruction.operand.size()),
                     instruction.operand.begin());
         instruction.all_operands = details.slots.data();
+    }
+}
+
+void list_steps(Code& code) {
+    std::size_t burst_end = 0;
+    for (const Instruction& instruction : code.instructions) {
+        const Details& details = code.details[instruction.index];
         code.steps_before.push_back(static_cast<std::uint32_t>(code.steps.size()));
+        if (instruction.index < burst_end) continue;
         (details.is_invariant ? code.invariants : code.steps).push_back(instruction);
+        const MemoryOperation* operation =
+            details.memory ? &code.memory_operations[*details.memory] : nullptr;
+        if (operation == nullptr || operation->burst == 0) continue;
+        code.steps.back().handler = burst_handler(*operation);
+        burst_end = instruction.index + code.bursts[operation->burst - 1].loads.size();
     }
     code.steps_before.push_back(static_cast<std::uint32_t>(code.steps.size()));
 }
@@ -115,8 +129,10 @@ Code KernelDecoder::decode() {
     find_undefined_registers(code_);
     find_assumed_masks(code_);
     find_invariants(code_);
+    gather_bursts(code_);
     share_temporaries(code_);
     link_operands(code_);
+    list_steps(code_);
     return std::move(code_);
 }
 

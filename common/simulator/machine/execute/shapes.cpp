@@ -8,8 +8,9 @@ namespace {
 
 constexpr std::size_t kFirstShapeTable = 16;
 
-// An instruction that has missed this often in a row looks again only now and then.
-constexpr unsigned kMissesBeforeRest = 16;
+// An instruction that keeps missing looks only once in so many accesses.
+constexpr unsigned kDoubtOfMiss = 32;
+constexpr unsigned kMostDoubt = 128;
 
 constexpr Lanes<std::uint32_t> kLaneFactors = [] {
     Lanes<std::uint32_t> factors{};
@@ -21,15 +22,21 @@ constexpr Lanes<std::uint32_t> kLaneFactors = [] {
 }  // namespace
 
 Shape* Shapes::of(const Access& access, ShapeHabit& habit) {
-    if (++habit.misses > kMissesBeforeRest) return nullptr;
+    if (habit.doubt > kMostDoubt) {
+        --habit.doubt;
+        return nullptr;
+    }
     if (table_.size() <= std::size_t{2} * count_) grow();
     std::unique_ptr<Shape>& shape = table_[place_of(access)];
     if (!shape) {
-        if (habit.new_shapes_left == 0 || count_ + 1 == 1U << Shape::kNumberBits) return nullptr;
+        if (habit.new_shapes_left == 0 || count_ + 1 == 1U << Shape::kNumberBits) {
+            habit.doubt += kDoubtOfMiss;
+            return nullptr;
+        }
         --habit.new_shapes_left;
         shape = std::make_unique<Shape>(access, ++count_);
     }
-    habit.misses = 0;
+    if (habit.doubt != 0) --habit.doubt;
     return shape.get();
 }
 

@@ -13,8 +13,8 @@ namespace warpschool::machine {
 /// What one memory instruction knows of its own shapes.
 struct ShapeHabit {
     /// Addresses that come from data would fill the table with shapes that never come again.
-    std::uint8_t new_shapes_left = 48;
-    std::uint8_t misses = 0;  ///< In a row, since it ran out of those.
+    std::uint8_t new_shapes_left = 32;
+    std::uint8_t doubt = 0;  ///< Grows with each miss since it ran out of those.
 };
 
 /// Keeps each shape once, so that one address stands for it.

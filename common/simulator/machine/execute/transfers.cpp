@@ -6,6 +6,7 @@
 #include "simulator/machine/execute/block.hpp"
 #include "simulator/machine/execute/locator.hpp"
 #include "simulator/machine/execute/usual_access.hpp"
+#include "simulator/machine/execute/values.hpp"
 #include "simulator/machine/execute/warp.hpp"
 #include "simulator/machine/execute/worker.hpp"
 
@@ -14,91 +15,6 @@ namespace {
 
 // Up to this long, a span's bits are quicker to test than its lanes'.
 constexpr std::uint64_t kShortSpan = 1024;
-
-// So few are quicker to load one by one.
-constexpr unsigned kFewLanes = 8;
-
-Shape::Octets octets_of(const Access& access) {
-    return access.shape != nullptr ? access.shape->octets : Shape::Octets::Other;
-}
-
-template <class T>
-T value_in(const std::byte* place) {
-    T value;
-    std::memcpy(&value, place, sizeof value);
-    return value;
-}
-
-template <class T, unsigned kElements>
-inline void read_values(const Access& access) {
-    constexpr unsigned kBytes = sizeof(T) * kElements;
-    const std::byte* first = access.storage->data() + access.base;
-    const auto cells = [&](unsigned element) {
-        return access.registers.cells<Cell<T>>(access.instruction->operand[1 + element]);
-    };
-    const Shape::Octets octets = octets_of(access);
-    if (octets == Shape::Octets::Alike) {
-        for (unsigned element = 0; element < kElements; ++element) {
-            Cell<T>* const target = cells(element);
-            for (unsigned lane = 0; lane < kWarpSize; lane += Shape::kOctet) {
-                const Cell<T> value = value_in<T>(first + access.delta[lane] + element * sizeof(T));
-                for (unsigned next = 0; next < Shape::kOctet; ++next) target[lane + next] = value;
-            }
-        }
-        return;
-    }
-    if (lane_count(access.lanes) <= kFewLanes) {
-        for (unsigned element = 0; element < kElements; ++element) {
-            Cell<T>* const target = cells(element);
-            for (const unsigned lane : EachLane(access.lanes))
-                target[lane] = value_in<T>(first + access.delta[lane] + element * sizeof(T));
-        }
-        return;
-    }
-    alignas(32) std::array<T, kWarpSize * kElements> packed;
-    if (octets == Shape::Octets::Contiguous) {
-        for (unsigned lane = 0; lane < kWarpSize; lane += Shape::kOctet) {
-            for (unsigned next = 0; next < Shape::kOctet * kElements; ++next)
-                packed[lane * kElements + next] =
-                    value_in<T>(first + access.delta[lane] + next * sizeof(T));
-        }
-    } else {
-        // A lane that takes no part reads the first lane's value, and drops it.
-        for (unsigned lane = 0; lane < kWarpSize; ++lane)
-            std::memcpy(&packed[lane * kElements], first + access.delta[lane], kBytes);
-    }
-    alignas(32) std::array<Lanes<Cell<T>>, kElements> values;
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-        for (unsigned element = 0; element < kElements; ++element)
-            values[element][lane] = packed[lane * kElements + element];
-    }
-    for (unsigned element = 0; element < kElements; ++element)
-        access.registers.commit(access.instruction->operand[1 + element], values[element],
-                                access.lanes);
-}
-
-template <class T, unsigned kElements>
-inline void write_values(const Access& access) {
-    std::byte* const first = access.storage->data() + access.base;
-    std::array<const Cell<T>*, kElements> cells;
-    for (unsigned element = 0; element < kElements; ++element)
-        cells[element] = access.registers.cells<Cell<T>>(access.instruction->operand[1 + element]);
-    alignas(32) std::array<T, kWarpSize * kElements> packed;
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-        for (unsigned element = 0; element < kElements; ++element)
-            packed[lane * kElements + element] = static_cast<T>(cells[element][lane]);
-    }
-    if (octets_of(access) == Shape::Octets::Contiguous) {
-        for (unsigned lane = 0; lane < kWarpSize; lane += Shape::kOctet) {
-            T* const target = reinterpret_cast<T*>(first + access.delta[lane]);
-            for (unsigned next = 0; next < Shape::kOctet * kElements; ++next)
-                target[next] = packed[lane * kElements + next];
-        }
-        return;
-    }
-    for (const unsigned lane : EachLane(access.lanes))
-        std::memcpy(first + access.delta[lane], &packed[lane * kElements], sizeof(T) * kElements);
-}
 
 /// Gives the unwritten bytes of a load their garbage, and marks them in the registers.
 void load_unwritten(Warp& warp, const Access& access) {
@@ -167,6 +83,7 @@ Origin::UnwrittenMemory unwritten_memory_of(const Access& load, std::uint64_t of
 void mark_stored(const Access& access) {
     const Storage& storage = *access.storage;
     if (storage.is_known_written(access.span_start(), access.span_bytes())) return;
+    if (!access.is_contiguous && is_all_written(access)) return;
     access.visit_stretches(
         [&](std::uint64_t offset, std::uint64_t bytes) { storage.mark_written(offset, bytes); });
 }
@@ -243,6 +160,46 @@ template <class C>
     make_store(warp, *access, write);
 }
 
+/// Null unless all the loads are like the first one's last, and read what is written.
+const Access* find_usual_burst(const Instruction& instruction, const Burst& burst, LaneMask lanes,
+                               Warp& warp) {
+    const auto find = burst.loads.front().operation->narrow_address
+                          ? find_usual_access<std::uint32_t>
+                          : find_usual_access<std::uint64_t>;
+    const Access* first =
+        warp.taints().any() ? nullptr : find(warp, instruction, warp.registers(), lanes);
+    if (first == nullptr) return nullptr;
+    const std::uint64_t start = first->span_start() + burst.low;
+    const std::uint64_t bytes = first->span_bytes() + (burst.high - burst.low);
+    if (!first->region->holds(first->address + first->low + burst.low, bytes)) return nullptr;
+    const Storage& storage = *first->storage;
+    if (storage.is_known_written(start, bytes) ||
+        (bytes <= kShortSpan * burst.loads.size() && storage.learn_if_written(start, bytes)))
+        return first;
+    bool is_written = true;
+    first->visit_burst(burst, [&](const Access& access) { is_written &= is_all_written(access); });
+    return is_written ? first : nullptr;
+}
+
+[[gnu::noinline]] void load_burst(const Instruction& instruction, LaneMask lanes, Warp& warp,
+                                  void (*read)(const Access&, const Burst&)) {
+    const MemoryOperation& operation = operation_of(instruction, warp);
+    const Burst& burst = warp.worker().code().bursts[operation.burst - 1];
+    if (const Access* first = find_usual_burst(instruction, burst, lanes, warp)) {
+        warp.note_access(operation, lanes);
+        warp.worker().notify(*first, burst);
+        return read(*first, burst);
+    }
+    for (const Burst::Load& load : burst.loads) {
+        // The first has had its address looked at, on its way here.
+        if (warp.taints().any() && load.operation != &operation) {
+            run_with_taints(*load.instruction, lanes, warp);
+        } else {
+            load.instruction->handler(*load.instruction, warp.registers(), lanes, warp);
+        }
+    }
+}
+
 template <auto transfer>
 [[gnu::noinline]] void transfer_by(const Instruction& instruction, Registers registers,
                                    LaneMask lanes, Warp& warp, MoveValues move) {
@@ -268,22 +225,22 @@ Handler handler_for(AccessKind kind) {
                : handle_transfer<store<C>, write_values<T, kElements>, kIsCommon>;
 }
 
-template <class T, unsigned kElements>
-Handler handler_for(const MemoryOperation& operation) {
-    if constexpr (sizeof(T) * kElements > 16) {
+/// Calls `choose<T, kElements>()` for the values of an operation. Null if there are no such.
+template <class Choose>
+Handler by_values(const MemoryOperation& operation, Choose choose) {
+    const auto by_count = [&]<class T>(T) -> Handler {
+        if (operation.bytes == sizeof(T)) return choose.template operator()<T, 1>();
+        if (operation.bytes == 2 * sizeof(T)) return choose.template operator()<T, 2>();
+        if constexpr (sizeof(T) < 8) {
+            if (operation.bytes == 4 * sizeof(T)) return choose.template operator()<T, 4>();
+        }
         return nullptr;
-    } else {
-        return operation.narrow_address ? handler_for<T, kElements, std::uint32_t>(operation.kind)
-                                        : handler_for<T, kElements, std::uint64_t>(operation.kind);
-    }
-}
-
-template <class T>
-Handler handler_for(const MemoryOperation& operation) {
-    switch (operation.bytes / sizeof(T)) {
-        case 1: return handler_for<T, 1>(operation);
-        case 2: return handler_for<T, 2>(operation);
-        case 4: return handler_for<T, 4>(operation);
+    };
+    switch (operation.element_bytes) {
+        case 1: return by_count(std::uint8_t{});
+        case 2: return by_count(std::uint16_t{});
+        case 4: return by_count(std::uint32_t{});
+        case 8: return by_count(std::uint64_t{});
         default: return nullptr;
     }
 }
@@ -315,13 +272,18 @@ void prepare_store(const Access& access) {
 }
 
 Handler transfer_handler(const MemoryOperation& operation) {
-    switch (operation.element_bytes) {
-        case 1: return handler_for<std::uint8_t>(operation);
-        case 2: return handler_for<std::uint16_t>(operation);
-        case 4: return handler_for<std::uint32_t>(operation);
-        case 8: return handler_for<std::uint64_t>(operation);
-        default: return nullptr;
-    }
+    return by_values(operation, [&]<class T, unsigned kElements>() {
+        return operation.narrow_address ? handler_for<T, kElements, std::uint32_t>(operation.kind)
+                                        : handler_for<T, kElements, std::uint64_t>(operation.kind);
+    });
+}
+
+Handler burst_handler(const MemoryOperation& first) {
+    return by_values(first, []<class T, unsigned kElements>() -> Handler {
+        return [](const Instruction& instruction, Registers, LaneMask lanes, Warp& warp) {
+            load_burst(instruction, lanes, warp, read_burst<T, kElements>);
+        };
+    });
 }
 
 Taint taint_of_unwritten(Warp& warp, const Access& access, unsigned lane, std::uint64_t offset) {

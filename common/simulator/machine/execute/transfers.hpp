@@ -10,6 +10,9 @@ namespace warpschool::machine {
 /// bad address loads zero, and stores nothing. Null if there is none for such elements.
 Handler transfer_handler(const MemoryOperation& operation);
 
+/// The handler of the Burst that a load begins.
+Handler burst_handler(const MemoryOperation& first);
+
 /// True if every byte that an access touches is known to be written.
 bool is_all_written(const Access& access);
 

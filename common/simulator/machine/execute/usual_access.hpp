@@ -38,13 +38,13 @@ inline void fetch_ahead(const Access& access, std::uint64_t base, Usual& usual) 
 }
 
 /// The short way to one valid access with the same shape and region as the instruction's last.
-/// Observers hear of it as from a Locator.
+/// Nobody has heard of it yet.
 /// @return null if that is not what the addresses are. It is good until the host thread's next.
 /// @tparam C The cells of the address register.
 template <class C>
-[[gnu::always_inline]] inline const Access* locate_as_usual(Warp& warp,
-                                                            const Instruction& instruction,
-                                                            Registers registers, LaneMask lanes) {
+[[gnu::always_inline]] inline const Access* find_usual_access(Warp& warp,
+                                                              const Instruction& instruction,
+                                                              Registers registers, LaneMask lanes) {
     const MemoryOperation& operation = operation_of(instruction, warp);
     Usual& usual = warp.usuals()[operation_index(instruction)];
     if (usual.lanes != lanes) [[unlikely]]
@@ -68,9 +68,19 @@ template <class C>
     access.warp = warp.index();
     access.address = address;
     access.base = base;
-    warp.note_access(operation, lanes);
-    warp.worker().notify(access);
     return &access;
+}
+
+/// The same, where observers hear of it as from a Locator.
+template <class C>
+[[gnu::always_inline]] inline const Access* locate_as_usual(Warp& warp,
+                                                            const Instruction& instruction,
+                                                            Registers registers, LaneMask lanes) {
+    const Access* access = find_usual_access<C>(warp, instruction, registers, lanes);
+    if (access == nullptr) return nullptr;
+    warp.note_access(operation_of(instruction, warp), lanes);
+    warp.worker().notify(*access);
+    return access;
 }
 
 }  // namespace warpschool::machine

@@ -46,6 +46,9 @@ public:
     void notify(const Access& access) const {
         for (Observer* observer : memory_observers_) observer->on_access(access);
     }
+    void notify(const Access& first, const Burst& burst) const {
+        for (Observer* observer : memory_observers_) observer->on_burst(first, burst);
+    }
     void notify(const Sync& sync) const {
         for (Observer* observer : memory_observers_) observer->on_sync(sync);
     }

@@ -155,13 +155,21 @@ private:
         const bool is_global = access.region->space == ptx::Space::Global;
         std::byte* const first = access.storage->data() + access.base;
         bool changed = false;
+        if (is_written && update_ == Update::Add) {
+            const Cell<T>* const values = values_;
+            for (const unsigned lane : EachLane(access.lanes)) {
+                T& held = *reinterpret_cast<T*>(first + access.delta[lane]);
+                const auto value = static_cast<T>(values[lane]);
+                olds_[lane] = std::exchange(held, static_cast<T>(held + value));
+                changed |= value != 0;
+            }
+            return changed;
+        }
         for (const unsigned lane : EachLane(access.lanes)) {
             T& held = *reinterpret_cast<T*>(first + access.delta[lane]);
             const T old = is_written ? held : read_unsure(access, lane);
-            const auto value = static_cast<T>(values_[lane]);
-            held = update_ == Update::Add
-                       ? old + value
-                       : updated<T>(update_, old, value, static_cast<T>(swapped_[lane]), is_global);
+            held = updated<T>(update_, old, static_cast<T>(values_[lane]),
+                              static_cast<T>(swapped_[lane]), is_global);
             changed |= held != old;
             olds_[lane] = old;
         }

@@ -46,6 +46,8 @@ struct Undefined {
     }
 };
 
+constexpr Undefined kAllDefined{};
+
 void find_undefined(const Meeting& meeting, std::uint8_t bytes, Undefined& undefined) {
     const Taints& taints = meeting.warp.taints();
     for (const Party& party : meeting.parties) {
@@ -60,7 +62,6 @@ void find_undefined(const Meeting& meeting, std::uint8_t bytes, Undefined& undef
 /// Spoils every lane's result if any lane's value is undefined.
 /// @param by_lane The result has a bit for each lane, and only those lanes' bits are spoilt.
 void mix_undefined(const Meeting& meeting, std::uint8_t bytes, bool by_lane, Undefined& results) {
-    if (!meeting.warp.taints().any()) return;
     Undefined values;
     find_undefined(meeting, bytes, values);
     if (values.lanes == 0) return;
@@ -144,6 +145,9 @@ void conclude_shuffle(const Meeting& meeting) {
     Lanes<std::uint32_t> results;
     for (unsigned lane = 0; lane < kWarpSize; ++lane) results[lane] = values[sources[lane]];
 
+    deliver_flag(meeting, kFlag, in_range);
+    if ((from_absent & meeting.lanes) == 0 && !meeting.warp.taints().any())
+        return deliver(meeting, results, kAllDefined);
     Undefined given;
     Undefined taken;
     find_undefined(meeting, 4, given);
@@ -157,7 +161,6 @@ void conclude_shuffle(const Meeting& meeting) {
             taken.set(lane, given.bits[source], given.taints[source], given.unknowns[source]);
         }
     }
-    deliver_flag(meeting, kFlag, in_range);
     deliver(meeting, results, taken);
 }
 
@@ -170,8 +173,10 @@ void conclude_vote(const Meeting& meeting) {
         votes |=
             meeting.warp.registers().predicate(party.instruction->operand[kOwnValue]) & party.lanes;
     }
-    Undefined undefined;
-    mix_undefined(meeting, 0, Mode == Vote::Ballot, undefined);
+    std::optional<Undefined> spoilt;
+    if (meeting.warp.taints().any())
+        mix_undefined(meeting, 0, Mode == Vote::Ballot, spoilt.emplace());
+    const Undefined& undefined = spoilt ? *spoilt : kAllDefined;
     if constexpr (Mode == Vote::Ballot) {
         Lanes<std::uint32_t> ballots;
         ballots.fill(votes);

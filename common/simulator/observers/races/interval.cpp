@@ -23,6 +23,16 @@ bool Interval::puts_off_odd(const machine::Access& access, Clock at) {
     return admits(access);
 }
 
+bool Interval::puts_off_burst(const machine::Access& first, Clock at) {
+    if (!make_room()) {
+        become_unique();
+        return false;
+    }
+    const Step step = step_of(first, first.shape->number) | Step{1} << kIsBurst;
+    take_step(step, &first.shape->access, at);
+    return admits(first, &code_.bursts[first.operation->burst - 1]);
+}
+
 bool Interval::make_room() {
     if (has_room()) return true;
     if (count_ == kMostEntries || arrays_.size() > kMostArrays) return false;
@@ -35,15 +45,20 @@ void Interval::become_unique() {
     place_ = SoundIntervals::kLost;
 }
 
-bool Interval::keeps_to_own(const machine::Access& access, Array& array) {
+bool Interval::keeps_to_own(const machine::Access& access, const machine::Burst* burst,
+                            Array& array) {
     if (array.has_caught_up || is_settled_) return false;
     bool is_safe = true;
-    if (!std::exchange(array.has_owners, true)) {
-        visit_put_off(access.region->index, [&](const machine::Access& earlier, Clock) {
-            is_safe &= owners_.admit(earlier);
-        });
+    const auto admit = [&](const machine::Access& next, Clock = 0) {
+        is_safe &= owners_.admit(next);
+    };
+    if (!std::exchange(array.has_owners, true)) visit_put_off(access.region->index, admit);
+    if (burst != nullptr) {
+        access.visit_burst(*burst, admit);
+    } else {
+        admit(access);
     }
-    return is_safe && owners_.admit(access);
+    return is_safe;
 }
 
 void Interval::catch_up(unsigned index, const Compare& compare) {
@@ -66,9 +81,14 @@ void Interval::visit_put_off(unsigned index, const Compare& visit) const {
         access.storage = array.storage;
         access.block = block_;
         access.warp = static_cast<unsigned>(field(kWarp, kBase));
-        access.base = field(kBase, kArray);
+        access.base = field(kBase, kIsBurst);
         access.address = access.base - array.region->start + array.region->address;
-        visit(access, entry.at);
+        if (field(kIsBurst, kArray) == 0) {
+            visit(access, entry.at);
+        } else {
+            access.visit_burst(code_.bursts[access.operation->burst - 1],
+                               [&](const machine::Access& load) { visit(load, entry.at); });
+        }
     }
 }
 

@@ -36,6 +36,9 @@ public:
         return admits(access);
     }
 
+    /// The same for all the loads of a burst.
+    bool puts_off_burst(const machine::Access& first, Clock at);
+
     /// Hands over what was put off for an array. From now on nothing is.
     void catch_up(unsigned array, const Compare& compare);
 
@@ -59,7 +62,8 @@ private:
         kOperation = machine::Shape::kNumberBits,
         kWarp = kOperation + 17,
         kBase = kWarp + 5,
-        kArray = kBase + 19,
+        kIsBurst = kBase + 19,
+        kArray = kIsBurst + 1,
     };
     static constexpr std::size_t kMostArrays = std::size_t{1} << (64 - kArray);
     static constexpr std::size_t kMostEntries = 1U << 17U;
@@ -98,10 +102,11 @@ private:
         place_ = next;
     }
 
-    bool admits(const machine::Access& access) {
+    bool admits(const machine::Access& access, const machine::Burst* burst = nullptr) {
         Array& array = arrays_[access.region->index];
         array.kinds |= bit_of(access.operation->kind);
-        if (place_ == SoundIntervals::kLost && !is_harmless(array) && !keeps_to_own(access, array))
+        if (place_ == SoundIntervals::kLost && !is_harmless(array) &&
+            !keeps_to_own(access, burst, array))
             return false;
         array.region = access.region;
         array.storage = access.storage;
@@ -115,7 +120,7 @@ private:
                 (array.kinds == bit_of(machine::AccessKind::Atomic) && !is_settled_));
     }
 
-    bool keeps_to_own(const machine::Access& access, Array& array);
+    bool keeps_to_own(const machine::Access& access, const machine::Burst* burst, Array& array);
     void visit_put_off(unsigned index, const Compare& visit) const;
     bool puts_off_odd(const machine::Access& access, Clock at);
     bool make_room();

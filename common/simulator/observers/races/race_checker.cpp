@@ -41,6 +41,11 @@ std::uint64_t flag_of(const machine::Access& access, unsigned lane) {
                : access.address + access.delta[lane];
 }
 
+bool can_race(const machine::Region& region) {
+    return region.space == ptx::Space::Shared ||
+           (region.space == ptx::Space::Global && region.may_be_written && !region.is_tally);
+}
+
 bool is_meeting(const machine::Sync& sync) {
     using Kind = machine::Sync::Kind;
     return sync.kind == Kind::WarpBarrier || sync.kind == Kind::WarpAssembly ||
@@ -95,11 +100,8 @@ void RaceChecker::on_sync(const machine::Sync& sync) {
 }
 
 void RaceChecker::on_access(const machine::Access& access) {
-    const machine::Region& region = *access.region;
-    const bool is_shared = region.space == ptx::Space::Shared;
-    if (!is_shared &&
-        (region.space != ptx::Space::Global || !region.may_be_written || region.is_tally))
-        return;
+    if (!can_race(*access.region)) return;
+    const bool is_shared = access.region->space == ptx::Space::Shared;
     Seat& seat = *seats_[access.block.seat];
     const machine::MemoryOperation& operation = *access.operation;
     if (operation.strength != machine::Strength::Plain ||
@@ -110,6 +112,16 @@ void RaceChecker::on_access(const machine::Access& access) {
         check_shared(access, seat);
     } else {
         note_global(access, seat);
+    }
+}
+
+void RaceChecker::on_burst(const machine::Access& first, const machine::Burst& burst) {
+    if (!can_race(*first.region)) return;
+    Seat& seat = *seats_[first.block.seat];
+    if (first.region->space != ptx::Space::Shared || !seat.copies.empty()) {
+        Observer::on_burst(first, burst);
+    } else if (!seat.interval.puts_off_burst(first, seat.order.now())) {
+        first.visit_burst(burst, [&](const machine::Access& load) { compare_shared(load, seat); });
     }
 }
 

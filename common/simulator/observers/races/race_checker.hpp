@@ -28,6 +28,7 @@ public:
     bool watches_memory() const override;
     void on_block_start(machine::BlockId block) override;
     void on_access(const machine::Access& access) override;
+    void on_burst(const machine::Access& first, const machine::Burst& burst) override;
     void on_sync(const machine::Sync& sync) override;
 
 private:
