@@ -1,6 +1,7 @@
 // warpschool-device: the process in which a program's kernels run. Our libcudart starts it, and
 // holds its code too, so that each CUDA function is written once.
 #include <dlfcn.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -18,6 +19,9 @@ int main(int count, char** arguments) {
         if (device < 0) std::perror("warpschool: cannot start the device");
         _exit(0);
     }
+    // One launch frees much of what the next needs, and fresh pages cost more than a short kernel.
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
     void* const library = dlopen(arguments[kRuntimeLibrary], RTLD_NOW | RTLD_GLOBAL);
     void* const serve = library == nullptr ? nullptr : dlsym(library, "warpschool_sim_run_device");
     if (serve == nullptr) {

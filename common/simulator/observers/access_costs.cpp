@@ -1,6 +1,8 @@
 #include "simulator/observers/access_costs.hpp"
 
 #include <algorithm>
+#include <limits>
+#include <numeric>
 
 namespace warpschool::observers {
 namespace {
@@ -23,27 +25,32 @@ Lanes<std::int32_t> units_of(const Access& access, unsigned shift) {
     return units;
 }
 
-/// Of the lanes with each value, the highest.
-/// @param spread No two values differ by more.
-LaneMask distinct_lanes(const Lanes<std::int32_t>& values, LaneMask lanes, std::uint64_t spread) {
-    LaneMask found = 0;
-    std::array<std::uint8_t, 1U << 14U> last_lane;  // Only what has just been written is read.
-    if (spread < last_lane.size()) {
-        const auto place = [&](unsigned lane) -> std::uint8_t& {
-            return last_lane[values[lane] & (last_lane.size() - 1)];
-        };
-        for (const unsigned lane : EachLane(lanes)) place(lane) = static_cast<std::uint8_t>(lane);
-        for (const unsigned lane : EachLane(lanes)) found |= machine::lane_bit(place(lane));
-        return found;
+/// For each lane, 1 if no later lane has its value. Every pair is compared, which vectorises, and
+/// the narrower C is the quicker. Lanes that are left out count as copies of the first.
+template <class C>
+Lanes<std::uint8_t> mark_last_of_each(const Lanes<std::int32_t>& values, LaneMask lanes) {
+    const std::int32_t first = values[machine::first_lane(lanes)];
+    Lanes<C> own, numbers, last{};
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+        own[lane] = static_cast<C>((lanes & machine::kLaneBits[lane]) != 0 ? values[lane] : first);
+        numbers[lane] = static_cast<C>(lane);
     }
-    Lanes<std::uint32_t> highest{};
-    for (const unsigned other : EachLane(lanes)) {
+    for (unsigned other = 0; other < kWarpSize; ++other) {
+        const C theirs = own[other], number = numbers[other];
         for (unsigned lane = 0; lane < kWarpSize; ++lane)
-            highest[lane] =
-                values[lane] == values[other] ? machine::lane_bit(other) : highest[lane];
+            last[lane] = own[lane] == theirs ? number : last[lane];
     }
-    for (const std::uint32_t bit : highest) found |= bit;
-    return found & lanes;
+    Lanes<std::uint8_t> marks;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane)
+        marks[lane] = last[lane] == numbers[lane] ? 1 : 0;
+    return marks;
+}
+
+/// @param spread No two values differ by more.
+Lanes<std::uint8_t> mark_distinct(const Lanes<std::int32_t>& values, LaneMask lanes,
+                                  std::uint64_t spread) {
+    return spread <= UINT16_MAX ? mark_last_of_each<std::uint16_t>(values, lanes)
+                                : mark_last_of_each<std::uint32_t>(values, lanes);
 }
 
 unsigned count_distinct(const Lanes<std::int32_t>& values, LaneMask lanes, std::uint64_t spread) {
@@ -57,26 +64,71 @@ unsigned count_distinct(const Lanes<std::int32_t>& values, LaneMask lanes, std::
         }
         if (falls == 0) return count + 1;
     }
-    return machine::lane_count(distinct_lanes(values, lanes, spread));
+    const Lanes<std::uint8_t> marks = mark_distinct(values, lanes, spread);
+    return std::accumulate(marks.begin(), marks.end(), 0U);
 }
 
 /// The most different words that any one bank must deliver to these lanes.
 unsigned busiest_bank(const Lanes<std::int32_t>& words, LaneMask lanes, std::uint64_t spread) {
-    std::array<std::uint8_t, kBanks> loads{};
+    const Lanes<std::uint8_t> marks = mark_distinct(words, lanes, spread);
+    const std::int32_t first = words[machine::first_lane(lanes)];
+    Lanes<std::uint8_t> banks, numbers, loads{};
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+        banks[lane] =
+            ((lanes & machine::kLaneBits[lane]) != 0 ? words[lane] : first) & (kBanks - 1);
+        numbers[lane] = static_cast<std::uint8_t>(lane);
+    }
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) banks[lane] |= marks[lane] != 0 ? 0 : kBanks;
+    for (const std::uint8_t theirs : banks) {
+        for (unsigned bank = 0; bank < kBanks; ++bank)
+            loads[bank] += numbers[bank] == theirs ? 1 : 0;
+    }
     std::uint8_t most = 0;
-    for (const unsigned lane : EachLane(distinct_lanes(words, lanes, spread)))
-        most = std::max(most, ++loads[words[lane] & (kBanks - 1)]);
+    for (const std::uint8_t load : loads) most = std::max(most, load);
     return most;
 }
 
-/// True if each lane's partner is idle or has the same address.
-bool is_paired(const Access& access, unsigned partner) {
-    bool paired = true;
-    for (const unsigned lane : EachLane(access.lanes)) {
-        paired &= !machine::has_lane(access.lanes, lane ^ partner) ||
-                  access.delta[lane] == access.delta[lane ^ partner];
+/// The sum over an atomic's sectors of the lanes at each one's busiest address.
+template <class C>
+unsigned count_turns(const Access& access) {
+    constexpr C kNowhere = std::numeric_limits<C>::max();
+    const auto start =
+        static_cast<std::int32_t>((access.address + access.low) % kSectorBytes) - access.low;
+    Lanes<C> places, sectors, ranks;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+        const bool takes_part = (access.lanes & machine::kLaneBits[lane]) != 0;
+        places[lane] = takes_part ? static_cast<C>(start + access.delta[lane]) : kNowhere;
+        sectors[lane] = takes_part ? places[lane] / kSectorBytes : kNowhere;
+        ranks[lane] = static_cast<C>(lane);
     }
-    return paired;
+    // A rank is the count of lanes at the lane's address, and then its number to part equals.
+    for (const C theirs : places) {
+        for (unsigned lane = 0; lane < kWarpSize; ++lane)
+            ranks[lane] += places[lane] == theirs ? kWarpSize : 0;
+    }
+    Lanes<C> best{};
+    for (unsigned other = 0; other < kWarpSize; ++other) {
+        const C theirs = sectors[other], rank = ranks[other];
+        for (unsigned lane = 0; lane < kWarpSize; ++lane)
+            best[lane] = std::max<C>(best[lane], sectors[lane] == theirs ? rank : 0);
+    }
+    C total = 0;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane)
+        total +=
+            (best[lane] == ranks[lane]) & (sectors[lane] != kNowhere) ? ranks[lane] / kWarpSize : 0;
+    return total;
+}
+
+/// True if each lane's partner is idle or has the same address.
+template <unsigned kPartner>
+bool is_paired(const Access& access) {
+    LaneMask unlike = 0;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+        const LaneMask both = machine::kLaneBits[lane] | machine::kLaneBits[lane ^ kPartner];
+        unlike |=
+            (access.lanes & both) == both ? access.delta[lane] ^ access.delta[lane ^ kPartner] : 0;
+    }
+    return unlike == 0;
 }
 
 }  // namespace
@@ -91,24 +143,8 @@ unsigned count_sectors(const Access& access) {
 
 unsigned count_atomic_sectors(const Access& access) {
     if (access.is_contiguous) return count_sectors(access);
-    Lanes<std::int32_t> alike{};
-    for (const unsigned other : EachLane(access.lanes)) {
-        for (unsigned lane = 0; lane < kWarpSize; ++lane)
-            alike[lane] += access.delta[lane] == access.delta[other] ? 1 : 0;
-    }
-    // A sector takes as many turns as its busiest address has lanes.
-    const Lanes<std::int32_t> sectors = units_of(access, 5);
-    Lanes<std::int32_t> most{};
-    for (const unsigned other : EachLane(access.lanes)) {
-        const std::int32_t theirs = alike[other];
-        for (unsigned lane = 0; lane < kWarpSize; ++lane)
-            most[lane] = std::max(most[lane], sectors[lane] == sectors[other] ? theirs : 0);
-    }
-    unsigned total = 0;
-    for (const unsigned lane :
-         EachLane(distinct_lanes(sectors, access.lanes, access.span_bytes() / kSectorBytes + 1)))
-        total += most[lane];
-    return total;
+    return access.span_bytes() <= UINT16_MAX - kSectorBytes ? count_turns<std::uint16_t>(access)
+                                                            : count_turns<std::uint32_t>(access);
 }
 
 unsigned count_local_sectors(const Access& access) {
@@ -140,7 +176,7 @@ BankCost count_bank_passes(const Access& access) {
     // Wide accesses are served in groups of lanes, twice as large if neighbours load alike.
     unsigned group = kWarpSize * kBankBytes / std::max(access.bytes, kBankBytes);
     const bool is_load = access.operation->kind == machine::AccessKind::Load;
-    if (group < kWarpSize && is_load && (is_paired(access, 1) || is_paired(access, 2))) group *= 2;
+    if (group < kWarpSize && is_load && (is_paired<1>(access) || is_paired<2>(access))) group *= 2;
 
     const Lanes<std::int32_t> words = units_of(access, 2);
     BankCost cost;

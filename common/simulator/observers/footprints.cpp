@@ -11,8 +11,8 @@ namespace {
         access.visit_stretches(
             [&](std::uint64_t offset, std::uint64_t count) { bytes.add(offset, count); });
     } else {
-        for (const unsigned lane : machine::EachLane(access.lanes))
-            bytes.add_value(access.offset(lane), access.bytes);
+        // A lane that takes no part stands for the first.
+        bytes.add_values(access.base, access.delta, access.bytes);
     }
 }
 

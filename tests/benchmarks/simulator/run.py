@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Times the simulator, with every checker on, beside `oclgrind --data-races` and plain loops.
 
+With --baseline, another version of the tool runs each workload too.
 Needs Debian's oclgrind and ocl-icd-opencl-dev. Run it on a machine that is otherwise idle.
 """
 
@@ -20,10 +21,14 @@ LAUNCHER = HERE.parents[2] / "warpschool"
 # The size of each workload, and a size with about ten times its data.
 SIZES = {"sum": (1 << 20, 10 << 20), "transpose": (1024, 3232), "product": (256, None)}
 
+# Oclgrind has no counterpart of these, so their peers are plain C++ and the baseline.
+SPECIAL_SIZES = {"histogram": 1 << 20, "blur": 512, "tensor": 256, "sort": 1 << 20}
+
 
 class Cost(NamedTuple):
     milliseconds: float
     megabytes: float
+    plain_milliseconds: float = 0  # Only from a contestant that times plain C++ itself.
 
 
 def measure(command: list[str], repeats: int) -> Cost:
@@ -50,10 +55,28 @@ def finds_planted_race(simulate: list[str], folder: Path) -> bool:
     return [finding["kind"] for finding in json.loads(report.read_text())["findings"]] == ["race"]
 
 
+def compare_with_baseline(program: str, baseline: str | None, repeats: int) -> None:
+    print("workload   simulator ms   MB  plain ms  baseline ms    MB  gain")
+    workloads = {name: ("special_units.cu", size) for name, size in SPECIAL_SIZES.items()}
+    if baseline:
+        workloads |= {name: ("on_simulator.cu", size) for name, (size, _) in SIZES.items()}
+    for workload, (source, size) in workloads.items():
+        arguments = ["run", str(HERE / source), "--", workload, str(size)]
+        ours = measure([program, *arguments], repeats)
+        plain = f"{ours.plain_milliseconds:.1f}" if ours.plain_milliseconds else ""
+        row = f"{workload:10} {ours.milliseconds:12.1f} {ours.megabytes:4.0f} {plain:>9}"
+        if baseline:
+            theirs = measure([baseline, *arguments], repeats)
+            row += f" {theirs.milliseconds:12.1f} {theirs.megabytes:5.0f}"
+            row += f" {theirs.milliseconds / ours.milliseconds:5.1f}"
+        print(row, flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=9, help="of all but Oclgrind, which runs once")
     parser.add_argument("--program", default=str(LAUNCHER), help="the warpschool to measure")
+    parser.add_argument("--baseline", help="another warpschool, such as the last release's")
     options = parser.parse_args()
     if not shutil.which("oclgrind"):
         sys.exit("oclgrind is missing: apt-get install oclgrind ocl-icd-opencl-dev")
@@ -85,6 +108,7 @@ def main() -> None:
         if not finds_planted_race(simulate, folder):
             sys.exit("the write planted in the last block was NOT found")
         print("the write planted in the last block was found")
+    compare_with_baseline(options.program, options.baseline, options.repeats)
 
 
 if __name__ == "__main__":

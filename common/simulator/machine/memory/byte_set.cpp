@@ -28,6 +28,23 @@ void ByteSet::add_by_pages(std::uint64_t offset, std::uint64_t bytes) {
     }
 }
 
+void ByteSet::add_values(std::uint64_t base, std::span<const std::int32_t> deltas, unsigned bytes) {
+    const std::uint64_t ones = low_bits(bytes);
+    Recent last;
+    for (const std::int32_t delta : deltas) {
+        const std::uint64_t offset = base + delta;
+        if (offset / kPageBytes != last.page && !recent_.empty())
+            last = recent_[place_of(offset / kPageBytes)];
+        if (offset / kPageBytes != last.page || offset % 64 + bytes > 64) {
+            add_by_pages(offset, bytes);
+            continue;
+        }
+        // Neighbours that set the same word again and again would each wait for the last.
+        std::uint64_t& word = (*last.bits)[offset % kPageBytes / 64];
+        if (const std::uint64_t mask = ones << (offset % 64); (word & mask) != mask) word |= mask;
+    }
+}
+
 void ByteSet::merge(ByteSet&& other) {
     recent_.clear();
     other.recent_.clear();

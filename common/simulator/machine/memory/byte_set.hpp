@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "simulator/machine/memory/bits.hpp"
@@ -25,14 +26,8 @@ public:
         set_bits(recent.bits->data(), offset % kPageBytes, bytes);
     }
 
-    /// The same for a value of up to 64 bytes.
-    void add_value(std::uint64_t offset, unsigned bytes) {
-        if (recent_.empty()) return add_by_pages(offset, bytes);
-        const Recent& recent = recent_[place_of(offset / kPageBytes)];
-        if (recent.page != offset / kPageBytes || offset % 64 + bytes > 64)
-            return add_by_pages(offset, bytes);
-        (*recent.bits)[offset % kPageBytes / 64] |= low_bits(bytes) << (offset % 64);
-    }
+    /// Adds a value of up to 32 bytes at each of these distances from `base`.
+    void add_values(std::uint64_t base, std::span<const std::int32_t> deltas, unsigned bytes);
 
     /// Adds all of another set.
     void merge(ByteSet&& other);

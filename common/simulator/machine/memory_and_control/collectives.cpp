@@ -167,16 +167,7 @@ void conclude_shuffle(const Meeting& meeting) {
 enum class Vote : std::uint8_t { All, Any, Uniform, Ballot };
 
 template <Vote Mode>
-void conclude_vote(const Meeting& meeting) {
-    LaneMask votes = 0;
-    for (const Party& party : meeting.parties) {
-        votes |=
-            meeting.warp.registers().predicate(party.instruction->operand[kOwnValue]) & party.lanes;
-    }
-    std::optional<Undefined> spoilt;
-    if (meeting.warp.taints().any())
-        mix_undefined(meeting, 0, Mode == Vote::Ballot, spoilt.emplace());
-    const Undefined& undefined = spoilt ? *spoilt : kAllDefined;
+void deliver_votes(const Meeting& meeting, LaneMask votes, const Undefined& undefined) {
     if constexpr (Mode == Vote::Ballot) {
         Lanes<std::uint32_t> ballots;
         ballots.fill(votes);
@@ -188,6 +179,19 @@ void conclude_vote(const Meeting& meeting) {
         deliver_flag(meeting, kResult, holds ? kAllLanes : 0);
         adjourn(meeting, undefined);
     }
+}
+
+template <Vote Mode>
+void conclude_vote(const Meeting& meeting) {
+    LaneMask votes = 0;
+    for (const Party& party : meeting.parties) {
+        votes |=
+            meeting.warp.registers().predicate(party.instruction->operand[kOwnValue]) & party.lanes;
+    }
+    if (!meeting.warp.taints().any()) return deliver_votes<Mode>(meeting, votes, kAllDefined);
+    Undefined undefined;
+    mix_undefined(meeting, 0, Mode == Vote::Ballot, undefined);
+    deliver_votes<Mode>(meeting, votes, undefined);
 }
 
 template <class C, bool All>

@@ -78,7 +78,8 @@ void transfer_on_surface(const Instruction& instruction, Registers registers, La
         if (registers.cells<std::uint64_t>(operation.address)[lane] == kNowhere)
             dropped |= lane_bit(lane);
     }
-    transfer_handler(operation)(instruction, registers, lanes & ~dropped, warp);
+    if (dropped != lanes)
+        transfer_handler(operation)(instruction, registers, lanes & ~dropped, warp);
     if (operation.kind == AccessKind::Store) return;
     for (unsigned element = 0; element * sizeof(T) < operation.bytes; ++element) {
         registers.commit(instruction.operand[1 + element], Lanes<Cell<T>>{}, dropped);
