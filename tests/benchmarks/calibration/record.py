@@ -103,7 +103,7 @@ def profile(source: Path, program: Path, metrics: dict[str, str]) -> list[Launch
     # The row under the heading holds the units.
     rows = list(csv.DictReader(line for line in lines if line.startswith('"')))[1:]
     rows = [row for row in rows if not row["Kernel Name"].startswith("prepare")]
-    if source.parent == HERE:
+    if HERE in source.parents:
         labels = re.findall(r"^launch: ?(.*)$", done.stdout, re.MULTILINE)
         if done.returncode != 0 or len(labels) != len(rows):
             raise Failure(f"status {done.returncode} after {len(rows)} of {len(labels)} launches\n{done.stderr}")
@@ -140,7 +140,7 @@ def measure(source: Path, program: Path, runs: int) -> list[list[str]]:
 
 def name_of(source: Path) -> str:
     """A file of the course can change after it was measured, so its name has a digest."""
-    if source.parent == HERE:
+    if HERE in source.parents:
         return source.name
     digest = hashlib.sha256(source.read_bytes()).hexdigest()[:8]
     return f"{source.relative_to(ROOT).parts[0]}:{source.name}@{digest}"
@@ -187,10 +187,13 @@ def record(sources: list[Path], table: Path, runs: int) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", type=Path, help="the TSV file to write")
-    parser.add_argument("--course", action="store_true", help="measure the starters and solutions instead")
+    others = parser.add_mutually_exclusive_group()
+    others.add_argument("--held-out", action="store_true", help="measure the kernels in held_out/ instead")
+    others.add_argument("--course", action="store_true", help="measure the starters and solutions instead")
     parser.add_argument("--runs", type=int, default=3, choices=(1, 3, 5), help="runs of each program")
     arguments = parser.parse_args()
-    sources = course_sources() if arguments.course else sorted(HERE.glob("*.cu"))
+    folder = HERE / "held_out" if arguments.held_out else HERE
+    sources = course_sources() if arguments.course else sorted(folder.glob("*.cu"))
     if missing := [tool for tool in ("nvcc", "ncu", "nvidia-smi") if not shutil.which(tool)]:
         sys.exit(f"not on the PATH: {', '.join(missing)}")
     if not arguments.table.parent.is_dir():
