@@ -82,13 +82,34 @@ PerRegister<unsigned> find_uses(const Code& code) {
     return uses;
 }
 
+/// The register that an address is a fixed distance from. An atomic on a member of a structure gets
+/// a register of its own, where a load adds the distance itself.
+Slot base_of(const Code& code, const MemoryOperation& operation) {
+    const auto is_constant = [&](const OperandRef& operand) {
+        return std::ranges::any_of(code.presets, [&](const Preset& preset) {
+            return preset.kind == Preset::Kind::Constant && preset.target.slot == operand.slot;
+        });
+    };
+    Slot base = operation.address;
+    for (std::uint32_t index = operation.instruction; index-- > 0;) {
+        const Details& details = code.details[index];
+        const std::vector<OperandRef>& operands = details.operands;
+        if (operands.empty() || !operands[0].is_output || operands[0].slot != base) continue;
+        if (details.opcode != Opcode::Add || operands.size() != 3 || !is_constant(operands[2]))
+            break;
+        base = operands[1].slot;
+    }
+    return base;
+}
+
 /// True if such an operation follows a load, on the same array.
 template <class Predicate>
 bool is_followed_by(const Code& code, const MemoryOperation& load, Predicate predicate) {
     return std::ranges::any_of(code.memory_operations, [&](const MemoryOperation& later) {
-        const bool is_same_array =
-            load.roots == kAnyRoot ? later.address == load.address : later.roots == load.roots;
-        return later.instruction > load.instruction && is_same_array && predicate(later);
+        if (later.instruction <= load.instruction || !predicate(later)) return false;
+        return load.roots == kAnyRoot
+                   ? later.address == load.address || base_of(code, later) == base_of(code, load)
+                   : later.roots == load.roots;
     });
 }
 

@@ -319,6 +319,21 @@ MISTAKE(peek_spares_an_addition, race, warning) {
     sell_tickets<kFixed><<<4, 64>>>(DeviceArray<int>(1, 100), zeros(1));
 }
 
+struct Stall {
+    int sold, left;
+};
+template <bool kFixed>
+__global__ void sell_at_stall(Stall** stalls) {
+    Stall& stall = *stalls[0];
+    if ((kFixed || stall.left > 0) && atomicAdd(&stall.left, -1) > 0)
+        atomicAdd(&stall.sold, 1);  // FAULT
+}
+// CURE: drop the test
+MISTAKE(peek_at_a_member, race, warning) {
+    DeviceArray<Stall> stall(1, {0, 100});
+    sell_at_stall<kFixed><<<4, 64>>>(DeviceArray<Stall*>(1, stall));
+}
+
 template <bool kFixed>
 __global__ void append_if_room(int* count, int* items) {
     if (!kFixed && *count >= 100) return;   // FAULT
