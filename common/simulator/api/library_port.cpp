@@ -19,6 +19,19 @@ int refuse_legacy_cublas(const char* name) {
     });
 }
 
+/// Makes a device the thread's current one, for as long as it lives.
+class OnDevice {
+public:
+    explicit OnDevice(std::uint32_t device) {
+        Contexts& contexts = this_call().runtime().contexts;
+        this_thread().contexts.push_back(
+            device == current_device() ? &Contexts::current() : &contexts.start_primary(device));
+    }
+    ~OnDevice() { this_thread().contexts.pop_back(); }
+    OnDevice(const OnDevice&) = delete;
+    OnDevice& operator=(const OnDevice&) = delete;
+};
+
 /// It has no state: each function works for the call in progress.
 class Port final : public LibraryPort {
 public:
@@ -46,14 +59,52 @@ public:
         runtime().recorder.report(finding_at_call(kind, message, advice));
     }
 
+    void report(const trace::Finding& finding) const override {
+        runtime().recorder.report(finding);
+    }
+
     std::string_view call_name() const override { return this_call().name(); }
+    CallSite call_site() const override { return {call_name(), this_call().location()}; }
 
     std::uint32_t device() const override { return current_device(); }
+    std::uint32_t device_count() const override { return runtime().devices.count(); }
+    std::uint64_t thread() const override { return this_thread().id; }
 
     void submit(cudaStream_t stream, Routine routine, bool host_waits) const override {
         runtime().queue.submit(stream, {LibraryRoutine{std::move(routine)}},
                                host_waits ? Manner::Sync : Manner::Async);
     }
+
+    order::Clock submit_joint(std::uint32_t device, cudaStream_t stream, const CallSite& site,
+                              Routine routine) const override {
+        const OnDevice there(device);
+        const std::shared_ptr<Stream> held = runtime().streams.share(stream);
+        runtime().queue.submit(
+            stream, {LibraryRoutine{std::move(routine), true}, site.name, site.location});
+        return held->timeline.clock;
+    }
+
+    void wait_for(std::uint32_t device, const order::Clock& work) const override {
+        Event event{.device = device, .clock = work};
+        runtime().queue.synchronise(event);
+    }
+
+    // It waits in a stream of its own, which orders nothing, so that a hang is found as any other.
+    void wait_for(const Wait& wait) const override {
+        if (wait.is_over()) return;
+        const cudaStream_t stream = runtime().streams.create(cudaStreamNonBlocking);
+        const Routine nothing = [](RoutineMemory&) {};
+        submit(
+            stream, [=](RoutineMemory& memory) { memory.continue_after(wait, nothing); }, true);
+        runtime().streams.destroy(stream);
+    }
+
+    void wait_for_default_stream(std::uint32_t device) const override {
+        const OnDevice there(device);
+        runtime().queue.synchronise(cudaStreamLegacy);
+    }
+
+    void wake() const override { runtime().backlog.note_change(); }
 
     void wait_for_device() const override { runtime().queue.synchronise_device(); }
 
@@ -98,12 +149,11 @@ public:
         }
     }
 
-    void open(const void* key, const char* what, const char* destroyer) const override {
-        runtime().library_leaks.add(key, {trace::FindingKind::Leak,
-                                          trace::Severity::Warning,
-                                          phrase("library.leak", phrase("library.thing", what)),
-                                          {this_call().location()},
-                                          phrase("library.leak.advice", destroyer)});
+    void open(const void* key, const trace::Phrase& message,
+              const trace::Phrase& advice) const override {
+        trace::Finding leak = finding_at_call(trace::FindingKind::Leak, message, advice);
+        leak.severity = trace::Severity::Warning;
+        runtime().library_leaks.add(key, std::move(leak));
     }
 
     void close(const void* key) const override { runtime().library_leaks.remove(key); }

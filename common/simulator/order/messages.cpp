@@ -57,11 +57,16 @@ std::string stream_setter_of(const std::string& routine) {
     return library + (library == "cusolver" ? "DnSetStream" : "SetStream");
 }
 
+bool runs_in_handles_stream(const std::string& routine) {
+    return !routine.starts_with("nccl") && !routine.starts_with("cublasLt") &&
+           !routine.starts_with("cublasXt");
+}
+
 trace::Phrase advice_for_streams(const Actor& earlier, const Actor& later) {
     if (earlier.trait == Trait::StagedUpload)
         return phrase("order.streams.upload-advice", earlier.name);
     for (const Actor* actor : {&later, &earlier}) {
-        if (actor->trait != Trait::LibraryRoutine) continue;
+        if (actor->trait != Trait::LibraryRoutine || !runs_in_handles_stream(actor->name)) continue;
         return phrase("order.streams.library-advice", actor->name, stream_setter_of(actor->name));
     }
     return phrase("order.streams.advice");

@@ -56,7 +56,7 @@ bool Backlog::is_done(const order::Clock& clock) const {
 const trace::Location* Backlog::waiting_kernel(std::uint32_t device) const {
     for (const auto& [stream, entries] : streams_) {
         const Task& task = entries.front().task;
-        if (task.pause && task.device == device) return &task.work.location;
+        if (task.pause && task.pause->launch && task.device == device) return &task.work.location;
     }
     return nullptr;
 }

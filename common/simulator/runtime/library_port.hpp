@@ -9,8 +9,10 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <memory>
 #include <string>
 
+#include "simulator/order/clock.hpp"
 #include "simulator/runtime/call_form.hpp"
 #include "simulator/trace/finding.hpp"
 
@@ -51,6 +53,23 @@ struct Operand {
     bool may_be_on_host = false;  ///< For a result that the host waits for.
 };
 
+class RoutineMemory;
+
+/// The device's share of a call. It runs in its stream's turn, or at each launch of its graph.
+using Routine = std::function<void(RoutineMemory&)>;
+
+/// What a routine or a call waits for, which others must bring about.
+struct Wait {
+    std::function<bool()> is_over;
+    std::function<trace::Finding()> hang;  ///< What to report if nothing else can move.
+};
+
+/// The call that a routine belongs to.
+struct CallSite {
+    std::string_view name;
+    trace::Location location;
+};
+
 /// The device's memory, for as long as a routine runs. A fault ends the routine, with a finding.
 class RoutineMemory {
 public:
@@ -67,12 +86,22 @@ public:
     [[noreturn]] virtual void fault(trace::FindingKind kind, const trace::Phrase& message,
                                     const trace::Phrase& advice) = 0;
 
+    /// Lets operands be on any device, or on the host. The host must wait for such a routine.
+    virtual void allow_any_memory() = 0;
+
+    /// @name For a routine that meets those of other streams. See LibraryPort::submit_joint().
+    /// @{
+    /// All that it comes after.
+    virtual const order::Clock& earlier_work() const = 0;
+    /// Makes it, and all that follows it, come after that too.
+    virtual void come_after(const order::Clock& work) = 0;
+    /// Once it has returned, its stream stands still until the wait is over. Then `rest` runs.
+    virtual void continue_after(Wait wait, Routine rest) = 0;
+    /// @}
+
 protected:
     ~RoutineMemory() = default;
 };
-
-/// The device's share of a call. It runs in its stream's turn, or at each launch of its graph.
-using Routine = std::function<void(RoutineMemory&)>;
 
 /// The runtime, as a library uses it. All but the first three functions are for the body of a
 /// routine, which runs in the device's process.
@@ -101,10 +130,28 @@ public:
     virtual void report(trace::FindingKind kind, const trace::Phrase& message,
                         const trace::Phrase& advice) const = 0;
 
+    virtual void report(const trace::Finding& finding) const = 0;
+
     /// The function that the program called.
     virtual std::string_view call_name() const = 0;
+    virtual CallSite call_site() const = 0;
 
     virtual void submit(cudaStream_t stream, Routine routine, bool host_waits) const = 0;
+
+    /// Submits a routine that meets others, to a stream of any device, for any call.
+    /// @return It, and all that it comes after.
+    virtual order::Clock submit_joint(std::uint32_t device, cudaStream_t stream,
+                                      const CallSite& site, Routine routine) const = 0;
+
+    /// @name The host waits. Other threads' calls run meanwhile, and may destroy any object.
+    /// @{
+    virtual void wait_for(std::uint32_t device, const order::Clock& work) const = 0;
+    virtual void wait_for(const Wait& wait) const = 0;
+    virtual void wait_for_default_stream(std::uint32_t device) const = 0;
+    /// @}
+
+    /// The call has done what may end a Wait.
+    virtual void wake() const = 0;
 
     /// As cudaDeviceSynchronize.
     virtual void wait_for_device() const = 0;
@@ -117,6 +164,10 @@ public:
 
     /// The current one.
     virtual std::uint32_t device() const = 0;
+    virtual std::uint32_t device_count() const = 0;
+
+    /// A number for the program's thread, which no other ever has.
+    virtual std::uint64_t thread() const = 0;
 
     /// Whether the host can reach what a pointer names.
     virtual bool is_on_host(const void* pointer) const = 0;
@@ -126,8 +177,9 @@ public:
     virtual void write(void* to, const void* from, std::size_t bytes) const = 0;
     /// @}
 
-    /// Notes that the program holds something, until close(). @param destroyer What it must call.
-    virtual void open(const void* key, const char* what, const char* destroyer) const = 0;
+    /// Notes that the program holds something, until close(). The phrases are for its leak.
+    virtual void open(const void* key, const trace::Phrase& message,
+                      const trace::Phrase& advice) const = 0;
     virtual void close(const void* key) const = 0;
 
 protected:

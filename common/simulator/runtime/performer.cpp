@@ -69,9 +69,13 @@ Effects Performer::run(Task& task, machine::Resumption how) {
     registered.lend_from(caller());
     Effects effects;
     try {
-        effects = task.pause
-                      ? launcher_.resume(std::get<KernelLaunch>(task.work.action), *task.pause, how)
-                      : start(task);
+        if (task.pause && task.pause->routine) {
+            effects = resume_routine(task.pause->routine, how == machine::Resumption::GiveUp);
+        } else {
+            effects = task.pause ? launcher_.resume(std::get<KernelLaunch>(task.work.action),
+                                                    *task.pause, how)
+                                 : start(task);
+        }
     } catch (Failure& failure) {
         // The call that enqueued it may have returned long ago.
         if (task.logged.call.empty() || !failure.mistake) throw;
@@ -120,6 +124,7 @@ Effects Performer::start(const Task& task) {
 }
 
 void Performer::conclude(const Task& task, Effects& effects) {
+    if (!effects.came_after.points().empty()) late_order_.add(task.point, effects.came_after);
     check_order(task, effects);
     for (const trace::Finding& finding : effects.findings) recorder_.report(finding);
     if (const cudaError_t fault = fault_of(effects.stop)) devices_[task.device].fault = fault;
@@ -135,7 +140,7 @@ void Performer::check_order(const Task& task, Effects& effects) {
     const auto* launch = std::get_if<KernelLaunch>(&work.action);
     const auto actor = std::make_shared<const order::Actor>(
         order::Actor{launch ? launch->function->name : std::string(work.call), task.is_in_graph,
-                     work.location, task.thread, task.trait, task.clock});
+                     work.location, task.thread, task.trait, with_late_order(task.clock)});
     for (Effects::Use& use : effects.uses) {
         use.access.point = task.point;
         use.access.actor = actor;
@@ -144,7 +149,7 @@ void Performer::check_order(const Task& task, Effects& effects) {
     const machine::Allocation* reported = nullptr;  // One error for each allocation is enough.
     for (Effects::Use& use : effects.uses) {
         guard_.add(*use.allocation, use.access);
-        const auto finding = checker_.add(*use.allocation, std::move(use.access), task.clock);
+        const auto finding = checker_.add(*use.allocation, std::move(use.access), actor->clock);
         if (!finding || reported == use.allocation) continue;
         if (finding->severity == trace::Severity::Error) reported = use.allocation;
         recorder_.report(*finding);
@@ -152,6 +157,7 @@ void Performer::check_order(const Task& task, Effects& effects) {
 }
 
 void Performer::hand_over(const order::Schedule& schedule) {
+    late_order_.retire(schedule);
     checker_.retire(schedule,
                     [&](const machine::Allocation& allocation, const order::Access& access) {
                         guard_.retire(allocation);

@@ -2,6 +2,7 @@
 /// Carries out one piece of work, and checks it against all the others.
 #pragma once
 
+#include "simulator/order/late_order.hpp"
 #include "simulator/runtime/allocator.hpp"
 #include "simulator/runtime/launcher.hpp"
 #include "simulator/runtime/transfers.hpp"
@@ -56,6 +57,11 @@ public:
     /// The host has waited, and may use what the finished work wrote.
     void hand_over(const order::Schedule& schedule);
 
+    /// Finished work, and all that it has turned out to come after.
+    order::Clock with_late_order(order::Clock work) const {
+        return late_order_.complete(std::move(work));
+    }
+
     /// Gets ready for a host function of a stream.
     void announce(const Task& task);
 
@@ -74,6 +80,7 @@ private:
     order::Checker& checker_;
     PageGuard& guard_;
     Recorder& recorder_;
+    order::LateOrder late_order_;
 };
 
 /// An operation on a whole allocation.

@@ -136,7 +136,8 @@ void Queue::enqueue(order::Timeline& timeline, trace::Operation& operation,
 void Queue::host_waits(order::Clock awaited, trace::Operation operation, std::uint32_t device) {
     backlog_.await(awaited);
     operation.device = device;
-    operation.after = schedule_.host_waits(std::move(awaited), recorder_.next_operation());
+    operation.after = schedule_.host_waits(performer_.with_late_order(std::move(awaited)),
+                                           recorder_.next_operation());
     recorder_.log(operation);
     catch_up(device);
 }

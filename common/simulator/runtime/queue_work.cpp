@@ -118,10 +118,13 @@ void Queue::run(Task task, order::Timeline& timeline, const order::Clock& awaite
     task.trait = trait_of(task.work, blocks_host);
     const bool is_upload = task.trait == order::Trait::StagedUpload;
     order::Clock before;
-    if (is_upload || !backlog_.is_empty()) {
+    auto* const routine = std::get_if<LibraryRoutine>(&task.work.action);
+    const bool is_joint = routine != nullptr && routine->is_joint;
+    if (is_upload || is_joint || !backlog_.is_empty()) {
         before = schedule_.frontier(timeline);
         before.join(awaited);
     }
+    if (is_joint) routine->earlier = before;
     const bool can_start = !function && backlog_.is_done(before);
     auto* copy = std::get_if<Copy>(&task.work.action);
     if (copy != nullptr && !can_start && !blocks_host && !task.is_in_graph) stage_source(*copy);
@@ -146,7 +149,7 @@ void Queue::run(Task task, order::Timeline& timeline, const order::Clock& awaite
     if (function) backlog_.await_briefly(point, function->address);
     if (!blocks_host) return;
     backlog_.await(own);
-    schedule_.host_waits(is_upload ? before : own, point.operation);
+    schedule_.host_waits(performer_.with_late_order(is_upload ? before : own), point.operation);
     catch_up(device);
 }
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
-#include <deque>
 #include <map>
 #include <utility>
 
@@ -71,17 +70,33 @@ void spoil(Numbers numbers, std::byte* data, std::uint64_t bytes) {
     }
 }
 
-class RoutineRun final : public RoutineMemory {
+}  // namespace
+
+class RoutineRun final : public RoutineMemory, public std::enable_shared_from_this<RoutineRun> {
 public:
-    RoutineRun(machine::Memory& memory, const Work& work, std::uint32_t device,
-               std::uint32_t reachable)
-        : memory_(memory), work_(work), device_(device), reachable_(reachable) {
+    RoutineRun(machine::Memory& memory, const Work& work, order::Clock earlier,
+               std::uint32_t device, std::uint32_t reachable)
+        : memory_(memory),
+          site_{work.call, work.location},
+          earlier_(std::move(earlier)),
+          device_(device),
+          reachable_(reachable) {
         effects_.operation.kind = trace::OperationKind::Library;
     }
 
-    Effects run(const Routine& routine) && {
+    Effects resume(bool gives_up) {
+        if (wait_.is_over()) return run(std::exchange(rest_, nullptr));
+        if (!gives_up) return pause(false);
+        effects_.findings.push_back(wait_.hang());
+        effects_.stop = machine::Stop::Hang;
+        return std::move(effects_);
+    }
+
+    Effects run(const Routine& routine) {
         try {
             routine(*this);
+            while (rest_ && wait_.is_over()) std::exchange(rest_, nullptr)(*this);
+            if (rest_) return pause(true);
             commit_writes();
         } catch (const Ended&) {  // NOLINT(bugprone-empty-catch): the finding has been noted.
         }
@@ -89,17 +104,12 @@ public:
         return std::move(effects_);
     }
 
-    std::string_view call_name() const override { return work_.call; }
+    std::string_view call_name() const override { return site_.name; }
 
     void* reach(const Operand& operand) override {
         if (operand.shape.rows <= 0 || operand.shape.columns <= 0) return nullptr;
         machine::Allocation* allocation = locate(operand);
-        if (allocation == nullptr) {
-            std::byte* const result = host_results_.emplace_back(operand.element_bytes).data();
-            outputs_.push_back({operand, nullptr, result});
-            effects_.operation.traffic.push_back({trace::kHostMemory, 0, operand.element_bytes});
-            return result;
-        }
+        if (allocation == nullptr) return borrow(operand);
         memory_.prepare(*allocation);
         const std::uint64_t start = offset_of(operand, *allocation);
         if (operand.use != Use::Spans) note_use(operand, *allocation, start);
@@ -107,10 +117,14 @@ public:
     }
 
     void forbid_overlap() override {
+        if (on_host_.only_read.first_common(on_host_.written)) {
+            add_finding(trace::FindingKind::Race, phrase("operand.host-overlap", site_.name),
+                        phrase("operand.overlap.advice"), nullptr);
+        }
         for (auto& [id, touched] : touched_) {
             if (const auto byte = touched.only_read.first_common(touched.written)) {
                 add_finding(trace::FindingKind::Race,
-                            phrase("operand.overlap", work_.call, *byte,
+                            phrase("operand.overlap", site_.name, *byte,
                                    allocation_name(touched.allocation->info)),
                             phrase("operand.overlap.advice"), touched.allocation);
             }
@@ -120,6 +134,23 @@ public:
     [[noreturn]] void fault(trace::FindingKind kind, const trace::Phrase& message,
                             const trace::Phrase& advice) override {
         end(kind, message, advice, nullptr);
+    }
+
+    void allow_any_memory() override {
+        reaches_host_ = true;
+        reachable_ = ~0U;
+    }
+
+    const order::Clock& earlier_work() const override { return earlier_; }
+
+    void come_after(const order::Clock& work) override {
+        effects_.came_after.join(earlier_);
+        effects_.came_after.join(work);
+    }
+
+    void continue_after(Wait wait, Routine rest) override {
+        wait_ = std::move(wait);
+        rest_ = std::move(rest);
     }
 
 private:
@@ -136,8 +167,40 @@ private:
     struct Output {
         Operand operand;
         machine::Allocation* allocation;
-        std::byte* on_host = nullptr;  ///< The one element of a result that goes to the host.
+        std::byte* on_host = nullptr;  ///< Our copy of a result that goes to the host.
     };
+
+    Effects pause(bool has_moved) {
+        return {.pause = Pause{.launch = nullptr,
+                               .is_stuck = true,
+                               .has_moved = has_moved,
+                               .routine = shared_from_this()}};
+    }
+
+    /// A copy of an operand in the program's ordinary memory.
+    std::byte* borrow(const Operand& operand) {
+        constexpr long double kAllAddresses = 0x1p47;
+        if (extent_of(operand) > kAllAddresses) throw std::bad_alloc();
+        // Its pages are touched only as the program's bytes arrive, so a wrong size costs no more
+        // than the program has. That is why the outputs of such sizes are read too.
+        std::byte* const copy =
+            borrowed_.emplace_back(new std::byte[static_cast<std::size_t>(extent_of(operand))])
+                .get();
+        const bool reads = operand.use != Use::Writes;
+        const bool writes = operand.use != Use::Reads;
+        const auto* const start = static_cast<const std::byte*>(operand.address);
+        trace::Traffic traffic{trace::kHostMemory, 0, 0};
+        for_each_stretch(operand, [&](std::uint64_t offset, std::uint64_t bytes) {
+            if (reaches_host_) read_host(start + offset, copy + offset, bytes);
+            (writes ? on_host_.written : on_host_.only_read)
+                .add(reinterpret_cast<std::uint64_t>(start + offset), bytes);
+            if (reads) traffic.bytes_read += bytes;
+            if (writes) traffic.bytes_written += bytes;
+        });
+        if (writes) outputs_.push_back({operand, nullptr, copy});
+        effects_.operation.traffic.push_back(traffic);
+        return copy;
+    }
 
     static std::uint64_t offset_of(const Operand& operand, const machine::Allocation& allocation) {
         return reinterpret_cast<std::uint64_t>(operand.address) - allocation.info.address;
@@ -145,7 +208,7 @@ private:
 
     trace::Finding& add_finding(trace::FindingKind kind, const trace::Phrase& message,
                                 const trace::Phrase& advice, const machine::Allocation* about) {
-        trace::Finding finding{kind, trace::Severity::Error, message, {work_.location}, advice};
+        trace::Finding finding{kind, trace::Severity::Error, message, {site_.location}, advice};
         if (about != nullptr) add_history(finding, *about);
         return effects_.findings.emplace_back(std::move(finding));
     }
@@ -159,7 +222,7 @@ private:
         throw Ended{};
     }
 
-    /// The allocation that holds all of an operand; null for a result in ordinary host memory.
+    /// The allocation that holds all of an operand; null for one in ordinary host memory.
     machine::Allocation* locate(const Operand& operand) {
         const auto address = reinterpret_cast<std::uint64_t>(operand.address);
         const bool is_device = memory_.is_device_address(address);
@@ -170,23 +233,23 @@ private:
         }
         if (address == 0 || is_device) {
             end(trace::FindingKind::BadPointer,
-                phrase("operand.bad-pointer", work_.call, is_device, operand.name),
+                phrase("operand.bad-pointer", site_.name, is_device, operand.name),
                 phrase("pointer.unset-advice"), nullptr);
         }
-        if (operand.may_be_on_host) return nullptr;
-        end(trace::FindingKind::BadPointer, phrase("operand.host-memory", work_.call, operand.name),
+        if (operand.may_be_on_host || reaches_host_) return nullptr;
+        end(trace::FindingKind::BadPointer, phrase("operand.host-memory", site_.name, operand.name),
             phrase("operand.host-memory.advice"), nullptr);
     }
 
     void check_inside(const Operand& operand, const machine::Allocation& allocation) {
         if (allocation.freed) {
             end(trace::FindingKind::UseAfterFree,
-                phrase("operand.freed", work_.call, allocation_name(allocation.info), operand.name),
+                phrase("operand.freed", site_.name, allocation_name(allocation.info), operand.name),
                 phrase("operand.freed.advice"), &allocation);
         }
         if (!is_host_visible(allocation) && (reachable_ >> allocation.info.device) % 2 == 0) {
             end(trace::FindingKind::BadPointer,
-                phrase("operand.other-device", work_.call, device_,
+                phrase("operand.other-device", site_.name, device_,
                        allocation_name(allocation.info), allocation.info.device, operand.name),
                 phrase("operand.other-device.advice"), &allocation);
         }
@@ -194,7 +257,7 @@ private:
         if (start >= allocation.info.bytes ||
             extent_of(operand) > static_cast<long double>(allocation.info.bytes - start)) {
             end(trace::FindingKind::OutOfBounds,
-                phrase("operand.overrun", work_.call, fmt::format("{:.0f}", extent_of(operand)),
+                phrase("operand.overrun", site_.name, fmt::format("{:.0f}", extent_of(operand)),
                        operand.name, describe_shape(operand.shape),
                        static_cast<std::int64_t>(start), allocation_name(allocation.info)),
                 operand.use == Use::Scratches ? phrase("operand.overrun.workspace-advice")
@@ -203,7 +266,7 @@ private:
         }
         if (reinterpret_cast<std::uint64_t>(operand.address) % operand.element_bytes != 0) {
             end(trace::FindingKind::Misaligned,
-                phrase("operand.misaligned", work_.call, operand.name, operand.element_bytes),
+                phrase("operand.misaligned", site_.name, operand.name, operand.element_bytes),
                 phrase("operand.misaligned.advice"), &allocation);
         }
     }
@@ -232,7 +295,7 @@ private:
         if (!std::exchange(has_read_unwritten_, true)) {
             trace::Finding& finding =
                 add_finding(trace::FindingKind::Uninitialised,
-                            phrase("operand.unwritten", work_.call,
+                            phrase("operand.unwritten", site_.name,
                                    (*unwritten - start) / operand.element_bytes, operand.name,
                                    allocation_name(allocation.info)),
                             phrase("operand.unwritten.advice"), &allocation);
@@ -249,7 +312,7 @@ private:
     void commit_writes() {
         static const char* const patterns = std::getenv(trace::kSpoilVariable);
         const bool spoils =
-            patterns != nullptr && trace::is_among_routines(std::string(work_.call), patterns);
+            patterns != nullptr && trace::is_among_routines(std::string(site_.name), patterns);
         for (const Output& output : outputs_) {
             const Operand& operand = output.operand;
             machine::Allocation* const allocation = output.allocation;
@@ -258,10 +321,10 @@ private:
                 allocation ? allocation->storage.data() + start : output.on_host;
             for_each_stretch(operand, [&](std::uint64_t offset, std::uint64_t bytes) {
                 if (spoils) spoil(operand.numbers, data + offset, bytes);
-                if (allocation) allocation->storage.mark_written(start + offset, bytes);
+                if (allocation) return allocation->storage.mark_written(start + offset, bytes);
+                auto* const to = static_cast<std::byte*>(const_cast<void*>(operand.address));
+                write_host(to + offset, data + offset, bytes);
             });
-            if (!allocation)
-                write_host(const_cast<void*>(operand.address), data, operand.element_bytes);
         }
     }
 
@@ -282,21 +345,29 @@ private:
     }
 
     machine::Memory& memory_;
-    const Work& work_;
+    CallSite site_;
+    order::Clock earlier_;
     std::uint32_t device_;
     std::uint32_t reachable_;
-    std::deque<std::vector<std::byte>> host_results_;
+    bool reaches_host_ = false;
+    std::vector<std::unique_ptr<std::byte[]>> borrowed_;
+    Touched on_host_;  ///< By address.
+    Wait wait_;
+    Routine rest_;
     Effects effects_;
     std::map<trace::AllocationId, Touched> touched_;
     std::vector<Output> outputs_;
     bool has_read_unwritten_ = false;
 };
 
-}  // namespace
-
 Effects run_routine(machine::Memory& memory, const LibraryRoutine& routine, const Work& work,
                     std::uint32_t device, std::uint32_t reachable) {
-    return RoutineRun(memory, work, device, reachable).run(routine.run);
+    return std::make_shared<RoutineRun>(memory, work, routine.earlier, device, reachable)
+        ->run(routine.run);
+}
+
+Effects resume_routine(const std::shared_ptr<RoutineRun>& routine, bool gives_up) {
+    return routine->resume(gives_up);
 }
 
 }  // namespace warpschool::runtime

@@ -12,4 +12,8 @@ namespace warpschool::runtime {
 Effects run_routine(machine::Memory& memory, const LibraryRoutine& routine, const Work& work,
                     std::uint32_t device, std::uint32_t reachable);
 
+/// Goes on with a routine that has paused, if its wait is over.
+/// @param gives_up Nothing else can move, so to wait any longer is a hang.
+Effects resume_routine(const std::shared_ptr<RoutineRun>& routine, bool gives_up);
+
 }  // namespace warpschool::runtime

@@ -17,6 +17,7 @@
 namespace warpschool::runtime {
 
 struct Function;
+class RoutineRun;
 
 /// A box of bytes.
 struct Extent {
@@ -73,6 +74,8 @@ struct HostFunction {
 /// What cuBLAS or another library does on the device.
 struct LibraryRoutine {
     Routine run;
+    bool is_joint = false;   ///< It meets routines of other streams.
+    order::Clock earlier{};  ///< All that a joint one comes after, once it is in a stream.
 };
 
 /// The start of a stream-ordered allocation.
@@ -99,13 +102,14 @@ struct Work {
     trace::Location location = this_call().location();
 };
 
-/// A kernel that waits for something outside it.
+/// A kernel or a routine that waits for something outside it.
 struct Pause {
     std::shared_ptr<device::RunningLaunch> launch;
     bool is_stuck = false;        ///< It cannot go on by itself.
     bool has_moved = false;       ///< In its last turn it did what could end the wait of another.
     bool hears_the_host = false;  ///< It uses memory that the host can write.
     std::vector<trace::Finding> findings{};  ///< Of its replay.
+    std::shared_ptr<RoutineRun> routine{};   ///< In place of `launch`.
 };
 
 /// What came of running some work.
@@ -121,6 +125,7 @@ struct Effects {
     machine::Stop stop = machine::Stop::Finished;
     std::optional<trace::Launch> launch{};
     std::optional<Pause> pause{};  ///< If it is set, nothing else is.
+    order::Clock came_after{};     ///< Work of other streams that it turned out to wait for.
 };
 
 }  // namespace warpschool::runtime

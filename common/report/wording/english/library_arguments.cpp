@@ -7,7 +7,10 @@ namespace {
 constexpr Entry kLibraryArgumentsEntries[] = {
     // A kind of object or argument, or else a parameter's own name.
     {"library.thing",
-     "{0|cublas-handle=cuBLAS handle|cufft-plan=cuFFT plan|curand-generator=cuRAND "
+     "{0|xt-handle=cuBLASXt handle|lt-handle=cuBLASLt handle|lt-operation=matmul "
+     "descriptor|lt-layout=matrix layout|lt-preference=matmul preference|nccl-communicator=NCCL "
+     "communicator|"
+     "cublas-handle=cuBLAS handle|cufft-plan=cuFFT plan|curand-generator=cuRAND "
      "generator|cusparse-handle=cuSPARSE handle|sparse-matrix=sparse matrix "
      "descriptor|dense-matrix=dense matrix descriptor|dense-vector=dense vector "
      "descriptor|old-descriptor=cuSPARSE matrix descriptor|cusolver-handle=cuSOLVER "
@@ -37,6 +40,9 @@ constexpr Entry kLibraryArgumentsEntries[] = {
      "next, so it is at least the number of rows as they are stored, before any transposition, "
      "and never 0. Row-major data looks like its own transpose."},
     {"library.no-choice", "{0} is given {1} for `{2}`, which is none of its choices"},
+    {"library.no-device", "{0} is given device {1}, and the number of devices is {2}"},
+    {"library.no-device.advice",
+     "Ask cudaGetDeviceCount. The option `--devices` gives the simulator more."},
     {"library.mixed-types", "{0} is given types that do not go together"},
 
     {"operand.bad-pointer", "{0} is given a {1|yes=wild|no=null} pointer for `{2}`"},
@@ -55,6 +61,7 @@ constexpr Entry kLibraryArgumentsEntries[] = {
      "Fill every element that the sizes and leading dimensions cover. A routine reads its output "
      "too, unless `beta` is 0."},
     {"operand.overlap", "{0} writes its result over an input, at byte {1} of {2}"},
+    {"operand.host-overlap", "{0} writes its result over an input, in host memory"},
     {"operand.overlap.advice",
      "The routine does not work in place: some of its threads would write what others have yet to "
      "read. Give the result an array of its own."},

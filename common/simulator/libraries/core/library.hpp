@@ -4,6 +4,7 @@
 
 #include <library_types.h>
 
+#include <atomic>
 #include <cstdint>
 #include <initializer_list>
 #include <span>
@@ -97,6 +98,9 @@ void get_version(int* version) {
     give("version", version, Version);
 }
 
+/// In the program's process, the status of the library's last call that failed.
+inline std::atomic<int> last_failure = 0;
+
 /// Gives `Body` the type of a library's function, and has the device run it.
 template <class Signature, const char* Name, auto Body>
 struct Entry;
@@ -116,8 +120,9 @@ struct Entry<Status(Parameters...), Name, Body> {
     static Status call(Parameters... arguments) {
         static_cast<void>(kIsOffered);
         const Bound bound = bind(arguments...);
-        return static_cast<Status>(
-            port().call(Name, {reinterpret_cast<const char*>(&bound), sizeof bound}));
+        const int status = port().call(Name, {reinterpret_cast<const char*>(&bound), sizeof bound});
+        if (status != 0) last_failure = status;
+        return static_cast<Status>(status);
     }
 };
 

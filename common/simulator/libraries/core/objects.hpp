@@ -14,7 +14,8 @@ namespace warpschool::libraries {
 
 /// The objects of one type. A handle is a number that is never used twice, so a stale one is known.
 /// `T` has `kWhat`, a key of the sentence `library.thing`; `kDestroyer`, the function that frees
-/// one; and `kBadStatus`, for a handle that is none of them.
+/// one; and `kBadStatus`, for a handle that is none of them. One that has a `stream` or a
+/// `kIsBoundToDevice` serves one device. Its handles start after `kFirstKey`, if it has that.
 template <class T>
 class Objects {
 public:
@@ -25,7 +26,8 @@ public:
         last += std::is_pointer_v<Handle> ? kSpacing : 1;
         port().open(
             &all().emplace(last, Held{std::move(object), port().device()}).first->second.object,
-            T::kWhat, T::kDestroyer);
+            phrase("library.leak", phrase("library.thing", T::kWhat)),
+            phrase("library.leak.advice", T::kDestroyer));
         if constexpr (std::is_pointer_v<Handle>) {
             give(T::kWhat, handle, reinterpret_cast<Handle>(last));
         } else {
@@ -33,11 +35,24 @@ public:
         }
     }
 
+    /// Makes an object in the place of one that the program has declared, and need not destroy.
+    static void place(const void* address, T object) {
+        require_on_host(T::kWhat, address);
+        all().insert_or_assign(key_of(address), Held{std::move(object), port().device()});
+    }
+
+    template <class Handle>
+    static bool has(Handle handle) {
+        return all().contains(key_of(handle));
+    }
+
     /// Fails the call unless the handle is live.
     template <class Handle>
-    static T& at(Handle handle) {
-        Held& held = find(handle);
-        if constexpr (requires { held.object.stream; }) require_device(held.device);
+    static T& at(Handle handle, int status = T::kBadStatus) {
+        Held& held = find(handle, status);
+        if constexpr (
+            requires { held.object.stream; } || requires { T::kIsBoundToDevice; })
+            require_device(held.device);
         return held.object;
     }
 
@@ -61,11 +76,10 @@ private:
     };
 
     template <class Handle>
-    static Held& find(Handle handle) {
+    static Held& find(Handle handle, int status = T::kBadStatus) {
         const auto found = all().find(key_of(handle));
         if (found != all().end()) return found->second;
-        reject(T::kBadStatus,
-               phrase("library.stale", call_name(), phrase("library.thing", T::kWhat)),
+        reject(status, phrase("library.stale", call_name(), phrase("library.thing", T::kWhat)),
                phrase("library.stale.advice"));
     }
 
@@ -89,7 +103,10 @@ private:
 
     // One count for all of T's handle types, such as a descriptor's const and plain ones.
     static std::uintptr_t& last_key() {
-        static std::uintptr_t last = 0;
+        static std::uintptr_t last = [] {
+            if constexpr (requires { T::kFirstKey; }) return T::kFirstKey;
+            return std::uintptr_t{0};
+        }();
         return last;
     }
 
