@@ -41,6 +41,8 @@ dependencies:
   - libcusolver-dev
   - libcusparse-dev
   - openblas
+  # The part `nccl`.
+  - nccl
   # The part `classroom`.
   - libarchive
   - libxml2-devel

@@ -39,7 +39,7 @@ jobs:
           create-args: >-
             --channel conda-forge
             cuda-version=${{ inputs.cuda }} cuda-nvcc cuda-cudart-dev cuda-cccl gxx=12
-            libcublas-dev libcufft-dev libcurand-dev libcusolver-dev libcusparse-dev
+            libcublas-dev libcufft-dev libcurand-dev libcusolver-dev libcusparse-dev nccl
       - name: Run the stages
         env:
           WARPSCHOOL_NVCC: /opt/micromamba/envs/cuda/bin/nvcc

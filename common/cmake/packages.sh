@@ -232,7 +232,7 @@ ensure_packages() {
     say "Missing: ${missing[*]}"
     [[ $route != none ]] && install_with_apt "$@" && return
     # conda's copies of NVIDIA's libraries serve only conda's nvcc.
-    [[ -z ${WARPSCHOOL_NVCC:-} || " ${missing[*]}" != *" libcu"* ]] || explain_what_to_install
+    [[ -z ${WARPSCHOOL_NVCC:-} || ! " ${missing[*]}" =~ \ lib(cu|nccl) ]] || explain_what_to_install
     if [[ $route == auto ]] && install_with_conda; then
         touch "$root/build/uses-conda"
         extend_conda_environment "$@"

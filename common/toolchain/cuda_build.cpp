@@ -327,7 +327,8 @@ void explain_lookalikes(const CudaBuild& request, std::string& diagnostics) {
 
 /// A build for a GPU needs only NVIDIA's libraries, which may be there without the part.
 void require_part_for(const CudaBuild& request, const Installation& installation) {
-    if (request.target == Target::Simulator) require_part(installation, kLibrariesPart);
+    if (request.target != Target::Simulator) return;
+    for (const std::string& part : parts_for(request.libraries)) require_part(installation, part);
 }
 
 /// Compiles what `call_for` makes of a request, and again for as long as an amendment may help.
@@ -353,12 +354,13 @@ bool is_for_linker(const fs::path& file) {
 
 Built Toolchain::build(const CudaBuild& request) const {
     if (request.sources.empty()) throw support::UsageError("there is no source file to build.");
-    if (needs_libraries_part(request.libraries)) require_part_for(request, installation_);
+    require_part_for(request, installation_);
     const auto call_for = [this](const CudaBuild& amended) { return NvccCall(*this, amended); };
     Built built = compile_amending(*this, request, call_for);
-    if (!built.succeeded && misses_library_header(built.diagnostics) &&
-        can_install_part(installation_, kLibrariesPart)) {
-        require_part(installation_, kLibrariesPart);
+    while (!built.succeeded) {
+        const std::string part = part_missed_in(built.diagnostics);
+        if (part.empty() || !can_install_part(installation_, part)) break;
+        require_part(installation_, part);
         built = compile_amending(*this, request, call_for);
     }
     NvccOutput output = parse_nvcc_output(built.diagnostics);

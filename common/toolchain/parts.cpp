@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <mutex>
@@ -14,6 +15,7 @@
 #include "support/local_runner.hpp"
 #include "support/replace_process.hpp"
 #include "toolchain/handover.hpp"
+#include "toolchain/maths_libraries.hpp"
 #include "toolchain/toolkit.hpp"
 
 namespace warpschool::toolchain {
@@ -52,6 +54,19 @@ bool install_through(const std::string& launcher, const std::string& part) {
 }
 
 }  // namespace
+
+std::vector<std::string> parts_for(const std::vector<std::string>& libraries) {
+    std::vector<std::string> parts;
+    if (needs_libraries_part(libraries)) parts.emplace_back(kLibrariesPart);
+    if (std::ranges::any_of(libraries, is_nccl)) parts.emplace_back(kNcclPart);
+    return parts;
+}
+
+std::string part_missed_in(std::string_view diagnostics) {
+    if (misses_library_header(diagnostics)) return kLibrariesPart;
+    if (diagnostics.find("fatal error: nccl.h") != std::string_view::npos) return kNcclPart;
+    return {};
+}
 
 bool has_part(const Installation& installation, const std::string& part) {
     return std::filesystem::exists(installation.libraries() / "parts" / part);

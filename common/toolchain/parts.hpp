@@ -3,6 +3,8 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "toolchain/installation.hpp"
 
@@ -10,6 +12,12 @@ namespace warpschool::toolchain {
 
 /// Names the checkout whose launcher started this program.
 inline constexpr const char* kCheckoutVariable = "WARPSCHOOL_CHECKOUT";
+
+/// The parts that a program needs which links these libraries, named as after -l.
+std::vector<std::string> parts_for(const std::vector<std::string>& libraries);
+
+/// The part that brings the header which a compiler says that it cannot find; empty if none does.
+std::string part_missed_in(std::string_view diagnostics);
 
 /// Whether a part, such as "libraries", has been built.
 bool has_part(const Installation& installation, const std::string& part);

@@ -4,7 +4,7 @@
 #include "classroom/reports/zip_writer.hpp"
 #include "course/copy.hpp"
 #include "support/files.hpp"
-#include "toolchain/maths_libraries.hpp"
+#include "toolchain/parts.hpp"
 #include "toolchain/sources.hpp"
 
 namespace warpschool::classroom {
@@ -17,11 +17,12 @@ std::string one_a_line(const std::vector<std::string>& items) {
 }
 
 std::vector<std::string> parts_needed_by(const std::vector<course::Exercise>& exercises) {
-    for (const course::Exercise& exercise : exercises) {
-        if (toolchain::needs_libraries_part(exercise.libraries))
-            return {"classroom", toolchain::kLibrariesPart};
-    }
-    return {"classroom"};
+    std::vector<std::string> libraries;
+    for (const course::Exercise& exercise : exercises)
+        libraries.insert(libraries.end(), exercise.libraries.begin(), exercise.libraries.end());
+    std::vector<std::string> parts = toolchain::parts_for(libraries);
+    parts.insert(parts.begin(), "classroom");
+    return parts;
 }
 
 }  // namespace

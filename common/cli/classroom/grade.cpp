@@ -13,7 +13,6 @@
 #include "support/encoding.hpp"
 #include "support/replace_process.hpp"
 #include "support/text.hpp"
-#include "toolchain/maths_libraries.hpp"
 #include "toolchain/parts.hpp"
 
 namespace warpschool::cli {
@@ -88,8 +87,8 @@ fs::path results_folder(const Arguments& arguments, const fs::path& handins) {
 /// Now, since a part cannot be installed from inside the sandbox.
 void require_libraries(const course::Settings& settings) {
     for (const course::SetExercise& set : settings.exercises) {
-        if (toolchain::needs_libraries_part(set.exercise.libraries))
-            toolchain::require_part(toolchain::Installation::locate(), toolchain::kLibrariesPart);
+        for (const std::string& part : toolchain::parts_for(set.exercise.libraries))
+            toolchain::require_part(toolchain::Installation::locate(), part);
     }
 }
 

@@ -8,7 +8,6 @@
 #include "course/answers.hpp"
 #include "support/files.hpp"
 #include "toolchain/fingerprint.hpp"
-#include "toolchain/maths_libraries.hpp"
 #include "toolchain/parts.hpp"
 
 namespace warpschool::cli::watch {
@@ -28,9 +27,9 @@ std::string stamp_of_answer(const course::Exercise& exercise) {
 }
 
 bool lacks_libraries(const course::Exercise& exercise) {
-    return toolchain::needs_libraries_part(exercise.libraries) &&
-           toolchain::can_install_part(toolchain::Installation::locate(),
-                                       toolchain::kLibrariesPart);
+    return std::ranges::any_of(toolchain::parts_for(exercise.libraries), [](const auto& part) {
+        return toolchain::can_install_part(toolchain::Installation::locate(), part);
+    });
 }
 
 class Session {
@@ -208,7 +207,8 @@ void run_session(const course::Course& course, course::ProgressKeeper& keeper,
     // Between sessions the terminal is the launcher's, to tell what it installs.
     for (const course::Exercise* next = &start; next != nullptr;) {
         if (lacks_libraries(*next)) {
-            toolchain::require_part(toolchain::Installation::locate(), toolchain::kLibrariesPart);
+            for (const std::string& part : toolchain::parts_for(next->libraries))
+                toolchain::require_part(toolchain::Installation::locate(), part);
         }
         next = Session(course, keeper, options).run(*next);
     }

@@ -66,8 +66,9 @@ TEST_P(RecordedLibrary, AnswersAsOnTheH100) {
     const support::TemporaryFolder folder;
     support::write_file(folder.path() / "recording", unpacked.out);
 
+    std::vector<std::string> libraries{GetParam().substr(0, GetParam().find('_'))};
     const toolchain::Simulation run =
-        harness::run(harness::build({.sources = {stem + ".cpp"}, .libraries = {GetParam()}}),
+        harness::run(harness::build({.sources = {stem + ".cpp"}, .libraries = libraries}),
                      {folder.path() / "recording"});
     if (harness::tools().toolkit().major == 12 &&
         harness::describe(run).find("this old version of cuRAND") != std::string::npos) {
@@ -92,6 +93,15 @@ TEST_P(RecordedLibrary, AnswersAsOnTheH100) {
 INSTANTIATE_TEST_SUITE_P(Each, RecordedLibrary,
                          testing::Values("cublas", "cufft", "curand", "cusolver", "cusparse"),
                          [](const auto& library) { return library.param; });
+
+INSTANTIATE_TEST_SUITE_P(BesideCublas, RecordedLibrary,
+                         testing::Values("cublas_lt", "cublas_lu", "cublas_xt"),
+                         [](const auto& library) { return library.param; });
+
+#ifdef WARPSCHOOL_HAS_NCCL
+INSTANTIATE_TEST_SUITE_P(OneRank, RecordedLibrary, testing::Values("nccl"),
+                         [](const auto& library) { return library.param; });
+#endif
 
 }  // namespace
 }  // namespace warpschool

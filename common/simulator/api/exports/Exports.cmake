@@ -1,11 +1,12 @@
 # Writes what follows from the toolkit's own libraries and headers.
 
-# The functions that a shared library exports, whose names begin with cu or __cuda.
+# The functions that a shared library exports, whose names begin with cu, __cuda or nccl.
+# NCCL's are weak.
 function(warpschool_exports_of library result)
     execute_process(COMMAND "${CMAKE_NM}" --dynamic --defined-only "${library}"
         OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
-    string(REGEX MATCHALL " T (__cuda|cu)[A-Za-z0-9_]+" names "${symbols}")
-    list(TRANSFORM names REPLACE "^ T " "")
+    string(REGEX MATCHALL " (T __cuda|T cu|[TW] nccl)[A-Za-z0-9_]+" names "${symbols}")
+    list(TRANSFORM names REPLACE "^ . " "")
     list(REMOVE_DUPLICATES names)
     set(${result} ${names} PARENT_SCOPE)
 endfunction()

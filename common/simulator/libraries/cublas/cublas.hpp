@@ -28,6 +28,7 @@ struct Context {
     cublasPointerMode_t pointer_mode = CUBLAS_POINTER_MODE_HOST;
     cublasMath_t math_mode = CUBLAS_DEFAULT_MATH;
     cublasAtomicsMode_t atomics_mode = CUBLAS_ATOMICS_NOT_ALLOWED;
+    std::uint32_t xt_devices = 0;  ///< For a routine of cuBLASXt, a bit for each of its devices.
 
     bool has_device_scalars() const { return pointer_mode == CUBLAS_POINTER_MODE_DEVICE; }
 
@@ -36,10 +37,27 @@ struct Context {
         return {name, pointer, has_device_scalars()};
     }
 
-    void run(runtime::Routine routine) const { port().submit(stream, std::move(routine), false); }
+    void run(runtime::Routine routine) const {
+        if (xt_devices != 0) return run_as_xt(std::move(routine));
+        port().submit(stream, std::move(routine), false);
+    }
+
+    void run_as_xt(runtime::Routine routine) const;
 };
 
 inline Context& context_of(cublasHandle_t handle) { return Objects<Context>::at(handle); }
+
+/// The first argument of a routine that cuBLASXt has too.
+class AnyHandle {
+public:
+    AnyHandle(cublasHandle_t handle) : context_(&context_of(handle)) {}
+    AnyHandle(const Context& context) : context_(&context) {}
+
+    const Context& operator*() const { return *context_; }
+
+private:
+    const Context* context_;
+};
 
 /// @name Each checks a choice, and gives CBLAS's name for it.
 /// @{

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "simulator/libraries/cublas/cublas.hpp"
+#include "simulator/libraries/cublas/xt.hpp"
 
 namespace warpschool::libraries::cublas {
 namespace {
@@ -32,7 +32,7 @@ struct Batch {
 
 /// The arguments of C = alpha op(A) op(B) + beta C.
 struct Gemm {
-    cublasHandle_t handle;
+    AnyHandle handle;
     cublasOperation_t transa;
     cublasOperation_t transb;
     int m, n, k;
@@ -79,7 +79,7 @@ void call_cblas(const Gemm& call, T alpha, const T* a, const T* b, T beta, T* c)
 
 template <class In, class Out = In, class Factor = Out>
 void multiply_matrices(const Gemm& call) {
-    const Context& context = context_of(call.handle);
+    const Context& context = *call.handle;
     require_size("m", call.m);
     require_size("n", call.n);
     require_size("k", call.k);
@@ -88,6 +88,7 @@ void multiply_matrices(const Gemm& call) {
     const Shape c = stored(CblasNoTrans, call.m, call.n, "ldc", call.c.leading);
     require_size("batchCount", call.batches);
     if (call.m == 0 || call.n == 0 || call.batches == 0) return;
+    if (call.k == 0 && context.xt_devices != 0) return;  // cuBLASXt does not even scale C then.
     const auto scale = context.scalar("alpha", static_cast<const Factor*>(call.alpha));
     const auto keep = context.scalar("beta", static_cast<const Factor*>(call.beta));
     require_pointer("C", call.c.first);
@@ -115,7 +116,6 @@ void multiply_matrices(const Gemm& call) {
 /// Picks the form for types that are named at run time.
 void multiply_typed(const Gemm& call, cudaDataType a, cudaDataType b, cudaDataType c,
                     cublasComputeType_t compute) {
-    context_of(call.handle);
     const bool in_half = compute == CUBLAS_COMPUTE_16F || compute == CUBLAS_COMPUTE_16F_PEDANTIC;
     const bool in_double = compute == CUBLAS_COMPUTE_64F || compute == CUBLAS_COMPUTE_64F_PEDANTIC;
     const bool in_single =
@@ -150,9 +150,8 @@ void multiply_typed(const Gemm& call, cudaDataType a, cudaDataType b, cudaDataTy
 }
 
 template <class T>
-void gemm(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n,
-          int k, const T* alpha, const T* a, int lda, const T* b, int ldb, const T* beta, T* c,
-          int ldc) {
+void gemm(AnyHandle handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k,
+          const T* alpha, const T* a, int lda, const T* b, int ldb, const T* beta, T* c, int ldc) {
     multiply_matrices<T>(
         {handle, transa, transb, m, n, k, alpha, {a, lda}, {b, ldb}, beta, {c, ldc}});
 }
@@ -222,6 +221,9 @@ WARPSCHOOL_BLAS(gemmStridedBatched, blas::gemm_strided);
 WARPSCHOOL_BLAS(gemmBatched, blas::gemm_listed);
 WARPSCHOOL_ROUTINE(cublasCgemm, blas::gemm<cuComplex>);
 WARPSCHOOL_ROUTINE(cublasZgemm, blas::gemm<cuDoubleComplex>);
+WARPSCHOOL_XT(gemm, blas::gemm);
+WARPSCHOOL_ROUTINE(cublasXtCgemm, blas::kForXt<blas::gemm<cuComplex>>);
+WARPSCHOOL_ROUTINE(cublasXtZgemm, blas::kForXt<blas::gemm<cuDoubleComplex>>);
 WARPSCHOOL_ROUTINE(cublasHgemm, blas::gemm<__half>);
 WARPSCHOOL_ROUTINE(cublasHgemmStridedBatched, blas::gemm_strided<__half>);
 WARPSCHOOL_ROUTINE(cublasHgemmBatched, blas::gemm_listed<__half>);

@@ -1,7 +1,7 @@
 // Routines on matrices, other than the general product.
 #include <vector>
 
-#include "simulator/libraries/cublas/cublas.hpp"
+#include "simulator/libraries/cublas/xt.hpp"
 
 namespace warpschool::libraries::cublas {
 namespace {
@@ -93,9 +93,9 @@ int checked_order(CBLAS_SIDE place, int m, int n, int lda, int ldb, int ldc) {
 }
 
 template <class T>
-void symm(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t uplo, int m, int n,
+void symm(AnyHandle handle, cublasSideMode_t side, cublasFillMode_t uplo, int m, int n,
           const T* alpha, const T* a, int lda, const T* b, int ldb, const T* beta, T* c, int ldc) {
-    const Context& context = context_of(handle);
+    const Context& context = *handle;
     const CBLAS_SIDE place = checked(side);
     const CBLAS_UPLO half = checked(uplo);
     const int order = checked_order(place, m, n, lda, ldb, ldc);
@@ -116,9 +116,9 @@ void symm(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t uplo, i
 
 /// syr2k, or syrk if there is no second factor.
 template <class T, bool HasTwo = true>
-void syr2k(cublasHandle_t handle, cublasFillMode_t uplo, cublasOperation_t trans, int n, int k,
+void syr2k(AnyHandle handle, cublasFillMode_t uplo, cublasOperation_t trans, int n, int k,
            const T* alpha, const T* a, int lda, const T* b, int ldb, const T* beta, T* c, int ldc) {
-    const Context& context = context_of(handle);
+    const Context& context = *handle;
     const CBLAS_UPLO half = checked(uplo);
     const CBLAS_TRANSPOSE operation = checked("trans", trans);
     require_size("n", n);
@@ -148,17 +148,17 @@ void syr2k(cublasHandle_t handle, cublasFillMode_t uplo, cublasOperation_t trans
 }
 
 template <class T>
-void syrk(cublasHandle_t handle, cublasFillMode_t uplo, cublasOperation_t trans, int n, int k,
+void syrk(AnyHandle handle, cublasFillMode_t uplo, cublasOperation_t trans, int n, int k,
           const T* alpha, const T* a, int lda, const T* beta, T* c, int ldc) {
     syr2k<T, false>(handle, uplo, trans, n, k, alpha, a, lda, a, lda, beta, c, ldc);
 }
 
 /// trmm and trsm. cuBLAS's trmm has an output of its own, which may be B.
 template <class T, auto Routine>
-void apply_triangle(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t uplo,
+void apply_triangle(AnyHandle handle, cublasSideMode_t side, cublasFillMode_t uplo,
                     cublasOperation_t trans, cublasDiagType_t diag, int m, int n, const T* alpha,
                     const T* a, int lda, const T* b, int ldb, T* c, int ldc) {
-    const Context& context = context_of(handle);
+    const Context& context = *handle;
     const CBLAS_SIDE place = checked(side);
     const CBLAS_UPLO half = checked(uplo);
     const CBLAS_TRANSPOSE operation = checked("trans", trans);
@@ -180,9 +180,11 @@ void apply_triangle(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode
 }
 
 template <class T>
-void trsm(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t uplo,
-          cublasOperation_t trans, cublasDiagType_t diag, int m, int n, const T* alpha, const T* a,
-          int lda, T* b, int ldb) {
+constexpr auto kTrmm = apply_triangle<T, WARPSCHOOL_CBLAS(trmm)>;
+
+template <class T>
+void trsm(AnyHandle handle, cublasSideMode_t side, cublasFillMode_t uplo, cublasOperation_t trans,
+          cublasDiagType_t diag, int m, int n, const T* alpha, const T* a, int lda, T* b, int ldb) {
     apply_triangle<T, WARPSCHOOL_CBLAS(trsm)>(handle, side, uplo, trans, diag, m, n, alpha, a, lda,
                                               b, ldb, b, ldb);
 }
@@ -198,5 +200,9 @@ WARPSCHOOL_BLAS(symm, blas::symm);
 WARPSCHOOL_BLAS(syrk, blas::syrk);
 WARPSCHOOL_BLAS(syr2k, blas::syr2k);
 WARPSCHOOL_BLAS(trsm, blas::trsm);
-WARPSCHOOL_ROUTINE(cublasStrmm, blas::apply_triangle<float, cblas_strmm>);
-WARPSCHOOL_ROUTINE(cublasDtrmm, blas::apply_triangle<double, cblas_dtrmm>);
+WARPSCHOOL_BLAS(trmm, blas::kTrmm);
+WARPSCHOOL_XT(symm, blas::symm);
+WARPSCHOOL_XT(syrk, blas::syrk);
+WARPSCHOOL_XT(syr2k, blas::syr2k);
+WARPSCHOOL_XT(trsm, blas::trsm);
+WARPSCHOOL_XT(trmm, blas::kTrmm);

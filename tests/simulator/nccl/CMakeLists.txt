@@ -1,0 +1,4 @@
+warpschool_only_with_part(nccl)
+
+warpschool_test(nccl_test LINKS warpschool_judge warpschool_harness)
+add_dependencies(nccl_test part_nccl)
