@@ -36,6 +36,44 @@ public:
         throw Refusal{feature};
     }
 
+    bool has_device(int number) const override {
+        return static_cast<std::uint32_t>(number) < runtime().devices.count();
+    }
+
+    void on_device(int number, const std::function<void()>& part) const override {
+        const auto leave = [](std::vector<Context*>* stack) { stack->pop_back(); };
+        std::vector<Context*>& stack = this_thread().contexts;
+        stack.push_back(&runtime().contexts.start_primary(runtime().devices.checked(number)));
+        const std::unique_ptr<std::vector<Context*>, decltype(leave)> entered(&stack, leave);
+        part();
+    }
+
+    void* allocate(std::size_t bytes, int status_if_full) const override {
+        try {
+            const machine::Allocation& made = runtime().allocate(trace::MemoryKind::Device, bytes);
+            runtime().allocator.holding(made)->is_programs = false;
+            return reinterpret_cast<void*>(made.info.address);
+        } catch (Failure& failure) {
+            failure.library_code = status_if_full;
+            throw;
+        }
+    }
+
+    void release(const void* pointer) const override {
+        const machine::Allocation* allocation = runtime().allocator.find(pointer);
+        if (allocation == nullptr) return;
+        runtime().allocator.holding(*allocation)->is_programs = true;
+        runtime().free(pointer, Deallocator::Free);
+    }
+
+    std::string take_array(const void* from, std::size_t bytes) const override {
+        return take_bytes(from, bytes);
+    }
+
+    void give_array(void* to, const void* from, std::size_t bytes) const override {
+        write_host(to, from, bytes);
+    }
+
     [[noreturn]] void fail(int status, trace::FindingKind kind, const trace::Phrase& message,
                            const trace::Phrase& advice) const override {
         throw Failure{.mistake = finding_at_call(kind, message, advice), .library_code = status};

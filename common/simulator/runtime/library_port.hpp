@@ -91,6 +91,23 @@ public:
     /// Ends the process, over something that the simulator lacks.
     [[noreturn]] virtual void refuse(const trace::Phrase& feature) const = 0;
 
+    virtual bool has_device(int number) const = 0;
+
+    /// Does a part of the call as if that device were the current one.
+    virtual void on_device(int number, const std::function<void()>& part) const = 0;
+
+    /// @name Memory of the current device that the library owns. The program cannot free it.
+    /// @{
+    virtual void* allocate(std::size_t bytes, int status_if_full) const = 0;
+    virtual void release(const void* pointer) const = 0;
+    /// @}
+
+    /// @name Reach an array on the host as the program's own code does, with the same checks.
+    /// @{
+    virtual std::string take_array(const void* from, std::size_t bytes) const = 0;
+    virtual void give_array(void* to, const void* from, std::size_t bytes) const = 0;
+    /// @}
+
     /// Fails the call, with a finding at the caller's line.
     /// @param status May be 0, for a mistake that the real library does not notice.
     [[noreturn]] virtual void fail(int status, trace::FindingKind kind,
