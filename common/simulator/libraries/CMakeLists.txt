@@ -53,8 +53,16 @@ warpschool_stand_in(cublas ALSO cublasLt LINKS "${OPENBLAS_LIBRARY}")
 warpschool_stand_in(cufft LINKS Eigen3::Eigen)
 warpschool_stand_in(curand)
 warpschool_stand_in(cusolver ALSO cusolverMg LINKS "${LAPACKE_LIBRARY}" "${OPENBLAS_LIBRARY}")
-warpschool_stand_in(cusparse LINKS Eigen3::Eigen)
+warpschool_stand_in(cusparse)
+# As NVIDIA's, our cuSOLVER takes cuSPARSE's matrix descriptors.
+target_link_libraries(warpschool_cusolver PRIVATE warpschool_cusparse Eigen3::Eigen)
+target_sources(warpschool_library_core PRIVATE core/typed_array.cpp)
 
-# Eigen is a hundred times slower without the optimiser.
-set_source_files_properties(cufft/fourier.cpp cusparse/entries.cpp
+# These are many times slower without the optimiser.
+set_source_files_properties(core/typed_array.cpp cufft/fourier.cpp cusolver/factors.cpp
+    cusolver/orderings.cpp cusparse/entries.cpp cusparse/formats.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-O1;-DNDEBUG")
+
+# We stand in for deprecated routines too.
+target_compile_options(warpschool_cusolver PRIVATE -Wno-deprecated-declarations)
+target_compile_options(warpschool_cusparse PRIVATE -Wno-deprecated-declarations)

@@ -38,7 +38,8 @@ constexpr Entry kGapsEntries[] = {
     {"feature.integer-gemm", "cuBLAS's gemm on integers, or with an emulated compute type"},
     {"curand.philox-offset", "an offset for Philox with this old version of cuRAND"},
     {"feature.curand-alone", "cuRAND without NVIDIA's own libcurand"},
-    {"feature.cusparse-types", "cuSPARSE on values other than float and double"},
+    {"feature.cusparse-types", "cuSPARSE on this type of values"},
+    {"feature.cufft-spread-layout", "cuFFT on several devices with strides or gaps"},
     {"feature.cusparse-short-indices", "cuSPARSE with 16-bit indices"},
     {"feature.cusolver-types", "cuSOLVER on values other than float and double"},
 };

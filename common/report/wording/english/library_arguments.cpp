@@ -37,6 +37,7 @@ constexpr Entry kLibraryArgumentsEntries[] = {
      "next, so it is at least the number of rows as they are stored, before any transposition, "
      "and never 0. Row-major data looks like its own transpose."},
     {"library.no-choice", "{0} is given {1} for `{2}`, which is none of its choices"},
+    {"library.too-early", "{0} is called before the step that it needs: {1}"},
     {"library.mixed-types", "{0} is given types that do not go together"},
 
     {"operand.bad-pointer", "{0} is given a {1|yes=wild|no=null} pointer for `{2}`"},

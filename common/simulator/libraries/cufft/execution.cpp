@@ -1,6 +1,4 @@
 // Runs a plan: gathers its input, transforms that in double precision, and scatters the result.
-#include "simulator/libraries/core/operands.hpp"
-#include "simulator/libraries/cufft/fourier.hpp"
 #include "simulator/libraries/cufft/plan.hpp"
 
 namespace warpschool::libraries::cufft {
@@ -9,17 +7,19 @@ namespace {
 using std::int64_t;
 
 /// One of a transform's two arrays, as rows along its last axis.
-template <class T>
 class Rows {
 public:
-    /// @param width The elements of a row. @param padded_width Its room, in a packed layout.
-    Rows(const char* name, T* array, const Transform& transform, Layout layout, int64_t width,
-         int64_t padded_width)
-        : name_(name), array_(array), sizes_(transform.sizes), layout_(std::move(layout)) {
-        sizes_.back() = width;
+    Rows(const char* name, const void* array, cudaDataType type, const Transform& transform,
+         Layout layout, bool is_in_place)
+        : name_(name),
+          array_(array),
+          type_(type),
+          sizes_(transform.sizes),
+          layout_(std::move(layout)) {
+        sizes_.back() = transform.width(type);
         if (layout_.embed.empty()) {
             layout_ = {sizes_, 1, 1};
-            layout_.embed.back() = padded_width;
+            layout_.embed.back() = transform.room(type, is_in_place);
             for (const int64_t size : layout_.embed) layout_.distance *= size;
         }
         count_ = transform.batch;
@@ -31,14 +31,9 @@ public:
         check_whole(memory);
         Signal data(count_ * pitch);
         for (int64_t row = 0; row < count_; ++row) {
-            const T* from = read(memory, name_, array_ + start_of(row), shape());
-            for (int64_t k = 0; k < sizes_.back(); ++k, from += layout_.stride) {
-                if constexpr (std::is_arithmetic_v<T>) {
-                    data[row * pitch + k] = *from;
-                } else {
-                    data[row * pitch + k] = {from->x, from->y};
-                }
-            }
+            const TypedArray from = reach_row(memory, Use::Reads, row);
+            for (int64_t k = 0; k < sizes_.back(); ++k)
+                data[row * pitch + k] = from.get(k * layout_.stride);
         }
         return data;
     }
@@ -46,21 +41,17 @@ public:
     void scatter(RoutineMemory& memory, const Signal& data, int64_t pitch) const {
         check_whole(memory);
         for (int64_t row = 0; row < count_; ++row) {
-            T* to = write(memory, name_, array_ + start_of(row), shape());
-            for (int64_t k = 0; k < sizes_.back(); ++k, to += layout_.stride) {
-                const std::complex<double> value = data[row * pitch + k];
-                if constexpr (std::is_arithmetic_v<T>) {
-                    *to = static_cast<T>(value.real());
-                } else {
-                    to->x = static_cast<decltype(to->x)>(value.real());
-                    to->y = static_cast<decltype(to->y)>(value.imag());
-                }
-            }
+            const TypedArray to = reach_row(memory, Use::Writes, row);
+            for (int64_t k = 0; k < sizes_.back(); ++k)
+                to.set(k * layout_.stride, data[row * pitch + k]);
         }
     }
 
 private:
-    Shape shape() const { return vector(sizes_.back(), layout_.stride); }
+    TypedArray reach_row(RoutineMemory& memory, Use use, int64_t row) const {
+        const char* start = static_cast<const char*>(array_) + start_of(row) * bytes_of(type_);
+        return reach_typed(memory, use, name_, type_, start, vector(sizes_.back(), layout_.stride));
+    }
 
     int64_t start_of(int64_t row) const {
         int64_t start = 0;
@@ -75,11 +66,12 @@ private:
 
     void check_whole(RoutineMemory& memory) const {
         const int64_t last = start_of(count_ - 1) + (sizes_.back() - 1) * layout_.stride;
-        reach(memory, Use::Spans, name_, array_, vector(last + 1));
+        reach_typed(memory, Use::Spans, name_, type_, array_, vector(last + 1));
     }
 
     const char* name_;
-    T* array_;
+    const void* array_;
+    cudaDataType type_;
     Sizes sizes_;
     Layout layout_;
     int64_t count_ = 0;
@@ -92,71 +84,68 @@ void mirror_rows(Signal& data, int64_t length) {
     }
 }
 
-template <class In, class Out>
-void run_transform(RoutineMemory& memory, const Transform& transform, In* in, Out* out,
-                   bool is_inverse) {
-    constexpr bool kFromReal = std::is_arithmetic_v<In>;
-    constexpr bool kToReal = std::is_arithmetic_v<Out>;
-    const int64_t length = transform.sizes.back();
-    const int64_t bins = kFromReal || kToReal ? length / 2 + 1 : length;
-    // In place, a real row has the room of its spectrum.
-    const int64_t room = static_cast<void*>(in) == out ? 2 * bins : length;
-    const Rows<In> input("idata", in, transform, transform.input, kFromReal ? length : bins,
-                         kFromReal ? room : bins);
-    const Rows<Out> output("odata", out, transform, transform.output, kToReal ? length : bins,
-                           kToReal ? room : bins);
-
-    Signal data = input.gather(memory, length);
-    int64_t stride = length;
-    for (std::size_t axis = transform.sizes.size() - 1; axis-- > 0;) {
-        transform_axis(data, transform.sizes[axis], stride, is_inverse);
-        stride *= transform.sizes[axis];
+void execute(cufftHandle handle, void* in, void* out, int direction) {
+    const Transform& transform = transform_of(handle);
+    const Plan& plan = Objects<Plan>::at(handle);
+    if (plan.is_spread()) {
+        reject(CUFFT_INVALID_TYPE, phrase("cufft.spread-plan", call_name()),
+               phrase("cufft.spread-plan.advice"));
     }
-    if (kToReal) mirror_rows(data, length);
-    transform_axis(data, length, 1, is_inverse);
-    output.scatter(memory, data, length);
-}
-
-template <cufftType Type, class In, class Out>
-void execute(cufftHandle plan, In* in, Out* out, int direction) {
-    const Transform& transform = transform_of(plan);
-
-    if (transform.type != Type) {
-        // NVIDIA's notices only the other direction of a real transform.
-        const auto is_complex = [](cufftType type) {
-            return type == CUFFT_C2C || type == CUFFT_Z2Z;
-        };
-        reject(
-            is_complex(Type) || is_complex(transform.type) ? kUnnoticed : int{CUFFT_INVALID_VALUE},
-            phrase("cufft.other-type", call_name()), phrase("cufft.other-type.advice"));
+    if (plan.devices.front() != static_cast<int>(port().device())) {
+        port().report(
+            FindingKind::Api,
+            phrase("library.other-device", call_name(), phrase("library.thing", Plan::kWhat),
+                   plan.devices.front(), port().device()),
+            phrase("library.other-device.advice"));
     }
-    require_among("direction", direction, {CUFFT_FORWARD, CUFFT_INVERSE});
-    constexpr std::size_t kAlignment = std::max(sizeof(In), sizeof(Out));
+    require_direction(transform, direction);
+    const std::size_t alignment = bytes_of(transform.complex_type());
     if ((reinterpret_cast<std::uintptr_t>(in) | reinterpret_cast<std::uintptr_t>(out)) %
-            kAlignment !=
+            alignment !=
         0) {
         port().fail(CUFFT_INVALID_VALUE, FindingKind::Misaligned,
-                    phrase("cufft.misaligned", call_name(), kAlignment),
+                    phrase("cufft.misaligned", call_name(), alignment),
                     phrase("cufft.misaligned.advice"));
     }
     const auto routine = [=](RoutineMemory& memory) {
-        run_transform(memory, transform, in, out, direction == CUFFT_INVERSE);
+        const Rows input("idata", in, transform.from, transform, transform.input, in == out);
+        const Rows output("odata", out, transform.to, transform, transform.output, in == out);
+        Signal data = input.gather(memory, transform.sizes.back());
+        transform_rows(transform, data, direction);
+        output.scatter(memory, data, transform.sizes.back());
     };
-    port().submit(Objects<Plan>::at(plan).stream, routine, false);
+    port().submit(plan.chosen_stream, routine, false);
 }
 
-template <cufftType Type, int Direction>
-constexpr auto kExecuteReal =
-    [](cufftHandle plan, auto* in, auto* out) { execute<Type>(plan, in, out, Direction); };
-
 }  // namespace
+
+void require_types(cufftHandle plan, cudaDataType from, cudaDataType to) {
+    const Transform& transform = transform_of(plan);
+    if (transform.from == from && transform.to == to) return;
+    // On one device, NVIDIA's notices only the other direction of a real transform.
+    const int status = from == to || !transform.is_real() ? kUnnoticed : int{CUFFT_INVALID_VALUE};
+    reject(Objects<Plan>::at(plan).is_spread() ? CUFFT_INVALID_PLAN : status,
+           phrase("cufft.other-type", call_name()), phrase("cufft.other-type.advice"));
+}
+
+void require_direction(const Transform& transform, int direction) {
+    require_among("direction", direction,
+                  {is_complex(transform.to) ? CUFFT_FORWARD : CUFFT_INVERSE,
+                   is_complex(transform.from) ? CUFFT_INVERSE : CUFFT_FORWARD});
+}
+
+void transform_rows(const Transform& transform, Signal& data, int direction) {
+    const int64_t length = transform.sizes.back();
+    int64_t stride = length;
+    for (std::size_t axis = transform.sizes.size() - 1; axis-- > 0;) {
+        transform_axis(data, transform.sizes[axis], stride, direction == CUFFT_INVERSE);
+        stride *= transform.sizes[axis];
+    }
+    if (!is_complex(transform.to)) mirror_rows(data, length);
+    transform_axis(data, length, 1, direction == CUFFT_INVERSE);
+}
+
 }  // namespace warpschool::libraries::cufft
 
-namespace fft = warpschool::libraries::cufft;
-
-WARPSCHOOL_ROUTINE(cufftExecC2C, fft::execute<CUFFT_C2C, cufftComplex, cufftComplex>);
-WARPSCHOOL_ROUTINE(cufftExecZ2Z, fft::execute<CUFFT_Z2Z, cufftDoubleComplex, cufftDoubleComplex>);
-WARPSCHOOL_ROUTINE(cufftExecR2C, fft::kExecuteReal<CUFFT_R2C, CUFFT_FORWARD>);
-WARPSCHOOL_ROUTINE(cufftExecD2Z, fft::kExecuteReal<CUFFT_D2Z, CUFFT_FORWARD>);
-WARPSCHOOL_ROUTINE(cufftExecC2R, fft::kExecuteReal<CUFFT_C2R, CUFFT_INVERSE>);
-WARPSCHOOL_ROUTINE(cufftExecZ2D, fft::kExecuteReal<CUFFT_Z2D, CUFFT_INVERSE>);
+WARPSCHOOL_ROUTINE(cufftXtExec, warpschool::libraries::cufft::execute);
+WARPSCHOOL_EACH_TYPE(cufftExec, warpschool::libraries::cufft::execute);

@@ -1,15 +1,18 @@
 // Makes plans. Ours need no work area.
 #include <array>
+#include <bit>
 
-#include "simulator/libraries/cufft/plan.hpp"
+#include "simulator/libraries/cufft/spread.hpp"
 
 namespace warpschool::libraries {
 namespace {
 
 constexpr std::array kStatusTexts{
-    WARPSCHOOL_STATUS(CUFFT_INVALID_PLAN, ""),  WARPSCHOOL_STATUS(CUFFT_INVALID_TYPE, ""),
-    WARPSCHOOL_STATUS(CUFFT_INVALID_VALUE, ""), WARPSCHOOL_STATUS(CUFFT_INTERNAL_ERROR, ""),
-    WARPSCHOOL_STATUS(CUFFT_EXEC_FAILED, ""),   WARPSCHOOL_STATUS(CUFFT_INVALID_SIZE, "")};
+    WARPSCHOOL_STATUS(CUFFT_INVALID_PLAN, ""),   WARPSCHOOL_STATUS(CUFFT_INVALID_TYPE, ""),
+    WARPSCHOOL_STATUS(CUFFT_INVALID_VALUE, ""),  WARPSCHOOL_STATUS(CUFFT_INTERNAL_ERROR, ""),
+    WARPSCHOOL_STATUS(CUFFT_EXEC_FAILED, ""),    WARPSCHOOL_STATUS(CUFFT_INVALID_SIZE, ""),
+    WARPSCHOOL_STATUS(CUFFT_ALLOC_FAILED, ""),   WARPSCHOOL_STATUS(CUFFT_SETUP_FAILED, ""),
+    WARPSCHOOL_STATUS(CUFFT_INVALID_DEVICE, ""), WARPSCHOOL_STATUS(CUFFT_NOT_SUPPORTED, "")};
 
 }  // namespace
 
@@ -33,7 +36,10 @@ Transform packed(Sizes sizes, cufftType type, std::int64_t batch) {
     // NVIDIA's planner checks only the first size, and stumbles over a third.
     if (sizes.size() == 3) require_extent(CUFFT_INTERNAL_ERROR, "nz", sizes[2]);
     if (sizes.size() > 1) require_extent(kUnnoticed, "ny", sizes[1]);
-    return {type, std::move(sizes), batch};
+    const bool is_single = type == CUFFT_C2C || type == CUFFT_R2C || type == CUFFT_C2R;
+    const cudaDataType pair = is_single ? CUDA_C_32F : CUDA_C_64F;
+    return {type == CUFFT_R2C || type == CUFFT_D2Z ? part_of(pair) : pair,
+            type == CUFFT_C2R || type == CUFFT_Z2D ? part_of(pair) : pair, std::move(sizes), batch};
 }
 
 Transform in_1d(int nx, cufftType type, int batch) { return packed({nx}, type, batch); }
@@ -76,6 +82,38 @@ Transform in_many(int rank, Int* n, Int* inembed, Int istride, Int idist, Int* o
     return transform;
 }
 
+Transform in_any_type(int rank, long long* n, long long* inembed, long long istride,
+                      long long idist, cudaDataType from, long long* onembed, long long ostride,
+                      long long odist, cudaDataType to, long long batch, cudaDataType execution) {
+    if (part_of(from) != part_of(to) || part_of(from) != part_of(execution) ||
+        !(is_complex(from) || is_complex(to))) {
+        reject(CUFFT_INVALID_TYPE, phrase("library.mixed-types", call_name()),
+               phrase("cufft.mixed-types.advice"));
+    }
+    Transform transform =
+        in_many(rank, n, inembed, istride, idist, onembed, ostride, odist, CUFFT_C2C, batch);
+    transform.from = from;
+    transform.to = to;
+    for (const std::int64_t size : transform.sizes) {
+        if (bytes_of(part_of(from)) > 2 || std::has_single_bit(std::uint64_t(size))) continue;
+        reject(CUFFT_NOT_SUPPORTED, phrase("cufft.short-size", call_name(), size));
+    }
+    return transform;
+}
+
+/// There is one for each of the plan's devices.
+void give_work_sizes(const Plan& plan, std::size_t* work_size) {
+    give("workSize", work_size, 0);
+    for (std::size_t i = 1; i < plan.devices.size(); ++i) give("workSize", work_size + i, 0);
+}
+
+Plan made_of(Plan plan, const Transform& transform) {
+    if (plan.is_spread()) require_spreadable(transform, std::ssize(plan.devices));
+    if (plan.devices.empty()) plan.devices = {static_cast<int>(port().device())};
+    plan.transform = transform;
+    return plan;
+}
+
 /// The four functions that take one description of a transform.
 template <auto Describe>
 struct Planner;
@@ -83,7 +121,7 @@ struct Planner;
 template <class... Arguments, Transform (*Describe)(Arguments...)>
 struct Planner<Describe> {
     static void plan(cufftHandle* handle, Arguments... arguments) {
-        Objects<Plan>::create(handle, {Describe(arguments...)});
+        Objects<Plan>::create(handle, made_of({}, Describe(arguments...)));
     }
 
     static void estimate(Arguments... arguments, std::size_t* work_size) {
@@ -92,21 +130,51 @@ struct Planner<Describe> {
     }
 
     static void get_size(cufftHandle handle, Arguments... arguments, std::size_t* work_size) {
-        Objects<Plan>::at(handle);
-        estimate(arguments..., work_size);
+        const Plan& plan = Objects<Plan>::at(handle);
+        give_work_sizes(made_of(plan, Describe(arguments...)), work_size);
     }
 
     static void make(cufftHandle handle, Arguments... arguments, std::size_t* work_size) {
         Plan& plan = Objects<Plan>::at(handle);
         if (plan.transform) reject(CUFFT_INVALID_PLAN, phrase("cufft.made-twice", call_name()));
-        estimate(arguments..., work_size);
-        plan.transform = Describe(arguments...);
+        const Plan made = made_of(plan, Describe(arguments...));
+        give_work_sizes(made, work_size);
+        plan = made;
     }
 };
 
+/// The Xt functions take their last type after the size of the work area.
+template <auto Function>
+constexpr auto kTypeLast = [](cufftHandle handle, int rank, auto n, auto inembed, auto istride,
+                              auto idist, auto from, auto onembed, auto ostride, auto odist,
+                              auto to, auto batch, std::size_t* work_size, auto execution) {
+    Function(handle, rank, n, inembed, istride, idist, from, onembed, ostride, odist, to, batch,
+             execution, work_size);
+};
+
+void set_devices(cufftHandle handle, int count, const int* numbers) {
+    Plan& plan = Objects<Plan>::at(handle);
+    if (plan.transform) reject(CUFFT_INVALID_PLAN, phrase("cufft.made-twice", call_name()));
+    if (count < 2 || count > kMostDevices)
+        reject(phrase("cufft.device-count", call_name(), count, kMostDevices));
+    require_pointer("whichGPUs", numbers);
+    std::vector<int> devices;
+    for (const std::int64_t number : take_sizes("whichGPUs", numbers, count)) {
+        devices.push_back(static_cast<int>(number));
+        if (port().has_device(devices.back())) continue;
+        reject(CUFFT_INVALID_DEVICE, phrase("cufft.no-device", call_name(), number),
+               phrase("cufft.no-device.advice"));
+    }
+    plan.devices = devices;
+}
+
+void set_plans_stream(cufftHandle handle, cudaStream_t stream) {
+    Objects<Plan>::at(handle).chosen_stream = stream;
+}
+
 void get_work_size(cufftHandle handle, std::size_t* work_size) {
     transform_of(handle);
-    give("workSize", work_size, 0);
+    give_work_sizes(Objects<Plan>::at(handle), work_size);
 }
 
 void get_fft_property(libraryPropertyType type, int* value) {
@@ -114,7 +182,7 @@ void get_fft_property(libraryPropertyType type, int* value) {
     get_property<CUFFT_VER_MAJOR, CUFFT_VER_MINOR, CUFFT_VER_PATCH>(type, value);
 }
 
-constexpr auto kIgnoreSetting = [](cufftHandle handle, auto) { Objects<Plan>::at(handle); };
+constexpr auto kIgnoreSetting = [](cufftHandle handle, auto...) { Objects<Plan>::at(handle); };
 
 }  // namespace
 
@@ -143,11 +211,16 @@ WARPSCHOOL_PLANNER(3d, in_3d);
 WARPSCHOOL_PLANNER(Many, in_many<int>);
 WARPSCHOOL_ROUTINE(cufftMakePlanMany64, Planner<in_many<long long>>::make);
 WARPSCHOOL_ROUTINE(cufftGetSizeMany64, Planner<in_many<long long>>::get_size);
+WARPSCHOOL_ROUTINE(cufftXtMakePlanMany, kTypeLast<Planner<in_any_type>::make>);
+WARPSCHOOL_ROUTINE(cufftXtGetSizeMany, kTypeLast<Planner<in_any_type>::get_size>);
+WARPSCHOOL_ROUTINE(cufftXtSetGPUs, set_devices);
+WARPSCHOOL_ROUTINE(cufftXtSetWorkArea, kIgnoreSetting);
+WARPSCHOOL_ROUTINE(cufftXtSetWorkAreaPolicy, kIgnoreSetting);
 WARPSCHOOL_ROUTINE(cufftCreate, create_object<Plan, cufftHandle>);
 WARPSCHOOL_ROUTINE(cufftDestroy, Objects<Plan>::destroy<cufftHandle>);
 WARPSCHOOL_ROUTINE(cufftGetSize, get_work_size);
 WARPSCHOOL_ROUTINE(cufftSetWorkArea, kIgnoreSetting);
 WARPSCHOOL_ROUTINE(cufftSetAutoAllocation, kIgnoreSetting);
-WARPSCHOOL_ROUTINE(cufftSetStream, set_stream<Plan, cufftHandle>);
+WARPSCHOOL_ROUTINE(cufftSetStream, set_plans_stream);
 WARPSCHOOL_ROUTINE(cufftGetVersion, get_version<CUFFT_VERSION>);
 WARPSCHOOL_ROUTINE(cufftGetProperty, get_fft_property);

@@ -9,6 +9,7 @@ namespace {
 constexpr std::array kStatusTexts{WARPSCHOOL_STATUS(CUSOLVER_STATUS_NOT_INITIALIZED, ""),
                                   WARPSCHOOL_STATUS(CUSOLVER_STATUS_INVALID_VALUE, ""),
                                   WARPSCHOOL_STATUS(CUSOLVER_STATUS_EXECUTION_FAILED, ""),
+                                  WARPSCHOOL_STATUS(CUSOLVER_STATUS_MATRIX_TYPE_NOT_SUPPORTED, ""),
                                   WARPSCHOOL_STATUS(CUSOLVER_STATUS_INTERNAL_ERROR, "")};
 
 }  // namespace

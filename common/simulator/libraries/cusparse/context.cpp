@@ -31,10 +31,31 @@ const runtime::Statuses kStatuses{CUSPARSE_STATUS_INVALID_VALUE, CUSPARSE_STATUS
 
 namespace cusparse {
 
-bool transposes(const char* name, cusparseOperation_t operation) {
+bool transposes(const char* name, cusparseOperation_t operation, cudaDataType type) {
+    if (operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE && is_complex(type)) return true;
     require_among(name, operation,
                   {CUSPARSE_OPERATION_NON_TRANSPOSE, CUSPARSE_OPERATION_TRANSPOSE});
     return operation != CUSPARSE_OPERATION_NON_TRANSPOSE;
+}
+
+void require_index_type(cusparseIndexType_t type) {
+    require_among("index-type", type, {CUSPARSE_INDEX_16U, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_64I});
+}
+
+void require_value_type(cudaDataType type) {
+    constexpr int kBeyondAllTypes = 64;
+    if (static_cast<unsigned>(type) >= kBeyondAllTypes)
+        reject(phrase("cusparse.value-type", call_name()));
+}
+
+void require_base(cusparseIndexBase_t base) {
+    require_among("idxBase", base, {CUSPARSE_INDEX_BASE_ZERO, CUSPARSE_INDEX_BASE_ONE});
+}
+
+void require_movable(cudaDataType type) {
+    if (bytes_of(type) == 0) port().refuse(phrase("feature.cusparse-types"));
+    if (type == CUDA_R_32I)
+        reject(CUSPARSE_STATUS_INTERNAL_ERROR, phrase("cusparse.other-type", call_name()));
 }
 
 void require_workspace(const void* buffer, std::size_t bytes) {

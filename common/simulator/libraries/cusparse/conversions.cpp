@@ -19,25 +19,23 @@ struct Conversion {
         if (sparse.type != dense.type) {
             reject(CUSPARSE_STATUS_NOT_SUPPORTED, phrase("cusparse.two-types", call_name()));
         }
+        require_movable(dense.type);
     }
 
     /// What is not zero in the dense matrix, in the order of the sparse one.
     Entries nonzeros(RoutineMemory& memory) const {
         Entries entries;
-        with_type(dense.type, [&]<class T>(T) {
-            const T* values =
-                read(memory, "matA", static_cast<const T*>(dense.values), dense.shape());
-            const bool by_rows = sparse.is_by_rows();
-            const int lines = narrow(by_rows ? dense.rows : dense.columns);
-            const int length = narrow(by_rows ? dense.columns : dense.rows);
-            for (int line = 0; line < lines; ++line) {
-                for (int along = 0; along < length; ++along) {
-                    Entry entry{by_rows ? line : along, by_rows ? along : line};
-                    entry.number = values[dense.offset(entry.i, entry.j)];
-                    if (entry.number != 0) entries.push_back(entry);
-                }
+        const TypedArray values = dense.reach(memory, Use::Reads, "matA");
+        const bool by_rows = sparse.is_by_rows();
+        const int lines = narrow(by_rows ? dense.rows : dense.columns);
+        const int length = narrow(by_rows ? dense.columns : dense.rows);
+        for (int line = 0; line < lines; ++line) {
+            for (int along = 0; along < length; ++along) {
+                Entry entry{by_rows ? line : along, by_rows ? along : line};
+                entry.number = values.get(dense.offset(entry.i, entry.j));
+                if (entry.number != 0.0) entries.push_back(entry);
             }
-        });
+        }
         return entries;
     }
 
@@ -47,16 +45,11 @@ struct Conversion {
 
     void fill_dense(RoutineMemory& memory) const {
         const Entries entries = read_entries(memory, sparse);
-        with_type(dense.type, [&]<class T>(T) {
-            const Shape shape = dense.shape();
-            T* to = reach(memory, Use::Writes, "matB", static_cast<const T*>(dense.values), shape);
-            for (std::int64_t j = 0; j < shape.columns; ++j) {
-                std::fill_n(to + j * shape.step, shape.rows, 0);
-            }
-            for (const Entry& entry : entries) {
-                to[dense.offset(entry.i, entry.j)] = static_cast<T>(entry.number);
-            }
-        });
+        const TypedArray to = dense.reach(memory, Use::Writes, "matB");
+        for (std::int64_t i = 0; i < dense.rows; ++i) {
+            for (std::int64_t j = 0; j < dense.columns; ++j) to.set(dense.offset(i, j), 0);
+        }
+        for (const Entry& entry : entries) to.set(dense.offset(entry.i, entry.j), entry.number);
     }
 
     Context context;
@@ -121,7 +114,7 @@ void convert_rows(cusparseHandle_t handle, const int* from, int count, int rows,
     const Context& context = Objects<Context>::at(handle);
     require_size("nnz", count);
     require_size("m", rows);
-    require_among("idxBase", base, {CUSPARSE_INDEX_BASE_ZERO, CUSPARSE_INDEX_BASE_ONE});
+    require_base(base);
     if (rows == 0) return;
     context.run([=](RoutineMemory& memory) {
         write_outer(memory, {To, rows, 0, count, {to}, {}, nullptr, base},
@@ -137,10 +130,11 @@ constexpr auto kCsrToCsc =
         require_size("m", m);
         require_size("n", n);
         require_size("nnz", count);
-        require_among("idxBase", base, {CUSPARSE_INDEX_BASE_ZERO, CUSPARSE_INDEX_BASE_ONE});
+        require_base(base);
         if constexpr (std::is_same_v<decltype(last), std::size_t*>) {
             give("bufferSize", last, kWorkspaceBytes);
         } else if (m > 0 && n > 0) {
+            if (action == CUSPARSE_ACTION_NUMERIC) require_movable(type);
             const SparseMatrix from{CUSPARSE_FORMAT_CSR, m,      n,    count, {offsets},
                                     {columns},           values, base, type};
             const SparseMatrix to{CUSPARSE_FORMAT_CSC, m,    n,   count, {new_offsets}, {rows},

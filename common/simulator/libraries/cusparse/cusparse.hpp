@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include "simulator/libraries/core/objects.hpp"
-#include "simulator/libraries/core/operands.hpp"
+#include "simulator/libraries/core/typed_array.hpp"
 #include "simulator/libraries/cusparse/entries.hpp"
 
 namespace warpschool::libraries::cusparse {
@@ -21,6 +21,7 @@ struct Context {
     cudaStream_t stream = nullptr;
     cusparsePointerMode_t pointer_mode = CUSPARSE_POINTER_MODE_HOST;
 
+    bool has_device_scalars() const { return pointer_mode == CUSPARSE_POINTER_MODE_DEVICE; }
     void run(runtime::Routine routine) const { port().submit(stream, std::move(routine), false); }
 };
 
@@ -44,6 +45,8 @@ struct SparseMatrix {
     const void* values = nullptr;
     cusparseIndexBase_t base = CUSPARSE_INDEX_BASE_ZERO;
     cudaDataType type = CUDA_R_32F;
+    cusparseFillMode_t fill = CUSPARSE_FILL_MODE_LOWER;  ///< Only a triangular solve looks at it.
+    cusparseDiagType_t diagonal = CUSPARSE_DIAG_TYPE_NON_UNIT;
 
     bool is_by_rows() const { return format != CUSPARSE_FORMAT_CSC; }
 };
@@ -69,6 +72,10 @@ struct DenseMatrix {
         return order == CUSPARSE_ORDER_COL ? column * leading + row : row * leading + column;
     }
 
+    TypedArray reach(RoutineMemory& memory, Use use, const char* name) const {
+        return reach_typed(memory, use, name, type, values, shape());
+    }
+
     /// The same memory, read the other way.
     DenseMatrix transposed() const {
         const auto other = order == CUSPARSE_ORDER_COL ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL;
@@ -88,16 +95,22 @@ inline constexpr std::size_t kWorkspaceBytes = 8;
 /// Fails the call if it needs a workspace and has none.
 void require_workspace(const void* buffer, std::size_t bytes);
 
-/// Calls `visit(T{})` with float or double. Any other type is refused.
-template <class Visit>
-void with_type(cudaDataType type, Visit visit) {
-    if (type == CUDA_R_32F) return visit(0.0F);
-    if (type == CUDA_R_64F) return visit(0.0);
-    port().refuse(phrase("feature.cusparse-types"));
-}
+void require_index_type(cusparseIndexType_t type);
+void require_value_type(cudaDataType type);
+void require_base(cusparseIndexBase_t base);
 
-/// Whether an operation transposes. Checks it.
-bool transposes(const char* name, cusparseOperation_t operation);
+/// Fails the call unless values of that type can be moved from one array to another.
+void require_movable(cudaDataType type);
+
+/// Whether an operation transposes. Checks it, for a matrix of that type.
+bool transposes(const char* name, cusparseOperation_t operation, cudaDataType type);
+
+/// Makes A into op(A).
+void apply(cusparseOperation_t operation, Entries& entries);
+
+/// Indices from 0. One that is not below `limit` is a fault.
+std::vector<std::int64_t> read_indices(RoutineMemory& memory, const char* name, Indices indices,
+                                       std::int64_t count, int base, std::int64_t limit);
 
 /// Reads a matrix's arrays. Indices that do not describe a matrix of its size are a fault.
 Entries read_entries(RoutineMemory& memory, const SparseMatrix& matrix, bool with_values = true);

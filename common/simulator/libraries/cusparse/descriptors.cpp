@@ -6,16 +6,6 @@ namespace {
 
 using std::int64_t;
 
-void require_index_type(cusparseIndexType_t type) {
-    require_among("index-type", type, {CUSPARSE_INDEX_16U, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_64I});
-}
-
-void require_value_type(cudaDataType type) {
-    constexpr int kBeyondAllTypes = 64;
-    if (static_cast<unsigned>(type) >= kBeyondAllTypes)
-        reject(phrase("cusparse.value-type", call_name()));
-}
-
 template <class Handle>
 void create_sparse(Handle* descriptor, const SparseMatrix& matrix) {
     require_size("rows", matrix.rows);
@@ -27,7 +17,7 @@ void create_sparse(Handle* descriptor, const SparseMatrix& matrix) {
     }
     require_index_type(matrix.outer.type);
     require_index_type(matrix.inner.type);
-    require_among("idxBase", matrix.base, {CUSPARSE_INDEX_BASE_ZERO, CUSPARSE_INDEX_BASE_ONE});
+    require_base(matrix.base);
     require_value_type(matrix.type);
     if (matrix.outer.type != matrix.inner.type)
         reject(CUSPARSE_STATUS_NOT_SUPPORTED, phrase("cusparse.two-index-types", call_name()));
@@ -152,17 +142,27 @@ constexpr auto kGetDense = [](const void* descriptor, int64_t* rows, int64_t* co
     give("order", order, matrix.order);
 };
 
-/// Belongs to routines that we lack, but many programs still make one and never use it.
-struct OldDescriptor {
-    static constexpr const char* kWhat = "old-descriptor";
-    static constexpr const char* kDestroyer = "cusparseDestroyMatDescr";
-    static constexpr int kBadStatus = CUSPARSE_STATUS_INVALID_VALUE;
-};
+/// Calls `visit` with the field of a matrix that an attribute names.
+template <class Visit>
+void with_attribute(const void* descriptor, int attribute, std::size_t bytes, Visit visit) {
+    SparseMatrix& matrix = Objects<SparseMatrix>::at(descriptor);
+    require_among("attribute", attribute, {CUSPARSE_SPMAT_FILL_MODE, CUSPARSE_SPMAT_DIAG_TYPE});
+    if (bytes != sizeof(int)) reject(phrase("cusparse.attribute-size", call_name(), bytes));
+    attribute == CUSPARSE_SPMAT_FILL_MODE ? visit(matrix.fill) : visit(matrix.diagonal);
+}
 
-template <int Choices>
-void set_old_property(const void* descriptor, int value) {
-    Objects<OldDescriptor>::at(descriptor);
-    if (value < 0 || value >= Choices) reject(phrase("cusparse.no-choice", call_name()));
+void set_attribute(const void* descriptor, int attribute, const void* data, std::size_t bytes) {
+    with_attribute(descriptor, attribute, bytes, [&]<class Choice>(Choice& field) {
+        const int value = take("data", static_cast<const int*>(data));
+        const ChangedStatus unnoticed(kUnnoticed);
+        require_among("data", value, {0, 1});
+        field = static_cast<Choice>(value);
+    });
+}
+
+void get_attribute(const void* descriptor, int attribute, void* data, std::size_t bytes) {
+    with_attribute(descriptor, attribute, bytes,
+                   [&](int field) { give("data", static_cast<int*>(data), field); });
 }
 
 }  // namespace
@@ -201,9 +201,5 @@ WARPSCHOOL_ROUTINE(cusparseDnMatSetValues, set_values<DenseMatrix>);
 WARPSCHOOL_ROUTINE(cusparseDestroySpMat, Objects<SparseMatrix>::destroy_if_any);
 WARPSCHOOL_ROUTINE(cusparseDestroyDnVec, Objects<DenseVector>::destroy_if_any);
 WARPSCHOOL_ROUTINE(cusparseDestroyDnMat, Objects<DenseMatrix>::destroy_if_any);
-WARPSCHOOL_ROUTINE(cusparseCreateMatDescr, create_object<OldDescriptor, cusparseMatDescr_t>);
-WARPSCHOOL_ROUTINE(cusparseDestroyMatDescr, Objects<OldDescriptor>::destroy_if_any);
-WARPSCHOOL_ROUTINE(cusparseSetMatType, set_old_property<4>);
-WARPSCHOOL_ROUTINE(cusparseSetMatIndexBase, set_old_property<2>);
-WARPSCHOOL_ROUTINE(cusparseSetMatFillMode, set_old_property<2>);
-WARPSCHOOL_ROUTINE(cusparseSetMatDiagType, set_old_property<2>);
+WARPSCHOOL_ROUTINE(cusparseSpMatSetAttribute, set_attribute);
+WARPSCHOOL_ROUTINE(cusparseSpMatGetAttribute, get_attribute);

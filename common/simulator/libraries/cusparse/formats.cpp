@@ -29,26 +29,6 @@ void with_index_type(Indices indices, Visit visit) {
     visit(static_cast<int*>(const_cast<void*>(indices.data)));
 }
 
-/// Indices from 0, each of which must be below `limit`.
-Numbers read_indices(RoutineMemory& memory, const char* name, Indices indices, std::int64_t count,
-                     int base, std::int64_t limit) {
-    Numbers numbers;
-    with_index_type(indices, [&](const auto* array) {
-        const auto* given = read(memory, name, array, vector(count));
-        numbers.assign(given, given + count);
-    });
-    for (std::int64_t i = 0; i < count; ++i) {
-        if (numbers[i] < base || numbers[i] - base >= limit) {
-            memory.fault(FindingKind::OutOfBounds,
-                         phrase("cusparse.index", memory.call_name(), numbers[i], i, name, base,
-                                limit - 1 + base),
-                         phrase("cusparse.index.advice"));
-        }
-        numbers[i] -= base;
-    }
-    return numbers;
-}
-
 void write_indices(RoutineMemory& memory, const char* name, Indices indices, const Numbers& numbers,
                    int base) {
     with_index_type(indices, [&]<class Index>(Index* array) {
@@ -87,6 +67,33 @@ Numbers read_lines(RoutineMemory& memory, const SparseMatrix& matrix) {
 
 }  // namespace
 
+Numbers read_indices(RoutineMemory& memory, const char* name, Indices indices, std::int64_t count,
+                     int base, std::int64_t limit) {
+    Numbers numbers;
+    with_index_type(indices, [&](const auto* array) {
+        const auto* given = read(memory, name, array, vector(count));
+        numbers.assign(given, given + count);
+    });
+    for (std::int64_t i = 0; i < count; ++i) {
+        if (numbers[i] < base || numbers[i] - base >= limit) {
+            memory.fault(FindingKind::OutOfBounds,
+                         phrase("cusparse.index", memory.call_name(), numbers[i], i, name, base,
+                                limit - 1 + base),
+                         phrase("cusparse.index.advice"));
+        }
+        numbers[i] -= base;
+    }
+    return numbers;
+}
+
+void apply(cusparseOperation_t operation, Entries& entries) {
+    if (operation == CUSPARSE_OPERATION_NON_TRANSPOSE) return;
+    for (Entry& entry : entries) {
+        std::swap(entry.i, entry.j);
+        if (operation != CUSPARSE_OPERATION_TRANSPOSE) entry.number = std::conj(entry.number);
+    }
+}
+
 Entries read_entries(RoutineMemory& memory, const SparseMatrix& matrix, bool with_values) {
     const bool by_rows = matrix.is_by_rows();
     const Numbers outer = read_lines(memory, matrix);
@@ -99,11 +106,9 @@ Entries read_entries(RoutineMemory& memory, const SparseMatrix& matrix, bool wit
                       static_cast<int>((by_rows ? inner : outer)[k])};
     }
     if (!with_values) return entries;
-    with_type(matrix.type, [&]<class T>(T) {
-        const T* values = read(memory, names_of(matrix).values,
-                               static_cast<const T*>(matrix.values), vector(matrix.count));
-        for (Entry& entry : entries) entry.number = *values++;
-    });
+    const TypedArray values = reach_typed(memory, Use::Reads, names_of(matrix).values, matrix.type,
+                                          matrix.values, vector(matrix.count));
+    for (std::int64_t k = 0; k < matrix.count; ++k) entries[k].number = values.get(k);
     return entries;
 }
 
@@ -132,11 +137,9 @@ void write_inner(RoutineMemory& memory, const SparseMatrix& matrix, const Entrie
 }
 
 void write_values(RoutineMemory& memory, const SparseMatrix& matrix, const Entries& entries) {
-    with_type(matrix.type, [&]<class T>(T) {
-        T* to = reach(memory, Use::Writes, names_of(matrix).values,
-                      static_cast<const T*>(matrix.values), vector(std::ssize(entries)));
-        for (const Entry& entry : entries) *to++ = static_cast<T>(entry.number);
-    });
+    const TypedArray to = reach_typed(memory, Use::Writes, names_of(matrix).values, matrix.type,
+                                      matrix.values, vector(std::ssize(entries)));
+    for (std::int64_t k = 0; k < std::ssize(entries); ++k) to.set(k, entries[k].number);
 }
 
 }  // namespace warpschool::libraries::cusparse

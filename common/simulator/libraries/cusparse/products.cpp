@@ -4,10 +4,28 @@
 namespace warpschool::libraries::cusparse {
 namespace {
 
-/// C = alpha op(A) B + beta C, once its arguments have been checked.
+/// Whether a product takes A, B and C of these types, and scalars of the last.
+bool go_together(bool is_spmv, cudaDataType a, cudaDataType b, cudaDataType c,
+                 cudaDataType compute) {
+    const auto is_full = [](cudaDataType type) {
+        return part_of(type) == CUDA_R_32F || part_of(type) == CUDA_R_64F;
+    };
+    if (is_full(a)) {
+        const bool widens = is_spmv && a == CUDA_R_32F && b == CUDA_R_64F;
+        return b == c && c == compute && (a == b || a == part_of(b) || widens);
+    }
+    if (a != b) return false;
+    if (a == CUDA_R_8I) return c == compute && (c == CUDA_R_32I || c == CUDA_R_32F);
+    if (a == CUDA_C_16F || a == CUDA_C_16BF) return c == a && compute == CUDA_C_32F;
+    return (a == CUDA_R_16F || a == CUDA_R_16BF) && compute == CUDA_R_32F &&
+           (c == a || c == compute);
+}
+
+/// C = alpha op(A) op(B) + beta C, once its arguments have been checked.
 struct Product {
     Context context;
-    bool transposes_a;
+    cusparseOperation_t op_a;
+    bool conjugates_b;
     const void* alpha;
     SparseMatrix a;
     DenseMatrix b;
@@ -16,16 +34,19 @@ struct Product {
     const char* b_name;
     const char* c_name;
     bool is_spmv;
+    cudaDataType compute;
 
-    std::int64_t rows() const { return transposes_a ? a.columns : a.rows; }
-    std::int64_t inner() const { return transposes_a ? a.rows : a.columns; }
+    bool transposes_a() const { return op_a != CUSPARSE_OPERATION_NON_TRANSPOSE; }
+    std::int64_t rows() const { return transposes_a() ? a.columns : a.rows; }
+    std::int64_t inner() const { return transposes_a() ? a.rows : a.columns; }
 
     std::int64_t workspace_bytes() const {
-        const bool coo_needs_none = a.format == CUSPARSE_FORMAT_COO && (transposes_a || !is_spmv);
+        const bool coo_needs_none = a.format == CUSPARSE_FORMAT_COO && (transposes_a() || !is_spmv);
         return a.count == 0 || c.columns == 0 || coo_needs_none ? 0 : kWorkspaceBytes;
     }
 
-    void check(cudaDataType compute) const {
+    void check() const {
+        transposes("opA", op_a, a.type);
         require_pointer("alpha", alpha);
         require_pointer("beta", beta);
         if (b.rows != inner() || c.rows != rows() || b.columns != c.columns) {
@@ -33,33 +54,28 @@ struct Product {
                           b.columns, c_name, c.rows, c.columns),
                    phrase("cusparse.product-sizes.advice"));
         }
-        with_type(a.type, [](auto) {});
-        if (a.type != compute || b.type != compute || c.type != compute) {
+        if (!go_together(is_spmv, a.type, b.type, c.type, compute)) {
             reject(CUSPARSE_STATUS_NOT_SUPPORTED, phrase("library.mixed-types", call_name()),
                    phrase("cusparse.mixed-types.advice"));
         }
     }
 
-    template <class T>
-    void run(RoutineMemory& memory, T scale, T keep) const {
+    void run(RoutineMemory& memory, Number scale, Number keep) const {
         Entries entries = read_entries(memory, a);
-        if (transposes_a) {
-            for (Entry& entry : entries) std::swap(entry.i, entry.j);
-        }
-        const T* from = read(memory, b_name, static_cast<const T*>(b.values), b.shape());
-        T* to = accumulate(memory, c_name, static_cast<T*>(const_cast<void*>(c.values)), c.shape(),
-                           keep);
+        apply(op_a, entries);
+        const TypedArray from = b.reach(memory, Use::Reads, b_name);
+        const TypedArray to = c.reach(memory, keep == 0.0 ? Use::Writes : Use::Updates, c_name);
         memory.forbid_overlap();
-        std::vector<double> dense(b.rows * b.columns);
-        for (std::int64_t j = 0; j < b.columns; ++j) {
-            for (std::int64_t i = 0; i < b.rows; ++i) dense[j * b.rows + i] = from[b.offset(i, j)];
-        }
-        dense = multiply(entries, narrow(rows()), narrow(inner()), dense, narrow(b.columns));
+        Column column(b.rows);
         for (std::int64_t j = 0; j < c.columns; ++j) {
+            for (std::int64_t i = 0; i < b.rows; ++i) {
+                column[i] = from.get(b.offset(i, j));
+                if (conjugates_b) column[i] = std::conj(column[i]);
+            }
+            const Column product = multiply(entries, narrow(c.rows), column);
             for (std::int64_t i = 0; i < c.rows; ++i) {
-                T& result = to[c.offset(i, j)];
-                result =
-                    static_cast<T>(scale * dense[j * c.rows + i] + (keep == 0 ? 0 : keep * result));
+                const std::int64_t at = c.offset(i, j);
+                to.set(at, times(scale, product[i]) + (keep == 0.0 ? 0 : times(keep, to.get(at))));
             }
         }
     }
@@ -72,15 +88,11 @@ struct Product {
     void finish(void* buffer) const {
         require_workspace(buffer, workspace_bytes());
         if (c.rows == 0 || c.columns == 0) return;
-        const bool on_device = context.pointer_mode == CUSPARSE_POINTER_MODE_DEVICE;
-        with_type(a.type, [&]<class T>(T) {
-            context.run([*this, buffer,
-                         scale = Scalar("alpha", static_cast<const T*>(alpha), on_device),
-                         keep = Scalar("beta", static_cast<const T*>(beta), on_device)](
-                            RoutineMemory& memory) {
-                scratch(memory, "externalBuffer", buffer, workspace_bytes());
-                run(memory, scale(memory), keep(memory));
-            });
+        const TypedScalar scale("alpha", compute, alpha, context.has_device_scalars());
+        const TypedScalar keep("beta", compute, beta, context.has_device_scalars());
+        context.run([*this, buffer, scale, keep](RoutineMemory& memory) {
+            scratch(memory, "externalBuffer", buffer, workspace_bytes());
+            run(memory, scale(memory), keep(memory));
         });
     }
 };
@@ -107,7 +119,8 @@ constexpr auto kSpmv = [](cusparseHandle_t handle, cusparseOperation_t operation
                           const void* a, const void* x, const void* beta, const void* y,
                           cudaDataType compute, cusparseSpMVAlg_t algorithm, auto* last) {
     const Product product{Objects<Context>::at(handle),
-                          transposes("opA", operation),
+                          operation,
+                          false,
                           alpha,
                           Objects<SparseMatrix>::at(a),
                           Objects<DenseVector>::at(x),
@@ -115,9 +128,10 @@ constexpr auto kSpmv = [](cusparseHandle_t handle, cusparseOperation_t operation
                           Objects<DenseVector>::at(y),
                           "vecX",
                           "vecY",
-                          true};
+                          true,
+                          compute};
     require_algorithm(algorithm, product.a.format);
-    product.check(compute);
+    product.check();
     if (Finishes) product.finish(last);
 };
 
@@ -128,17 +142,19 @@ constexpr auto kSpmm = [](cusparseHandle_t handle, cusparseOperation_t op_a,
                           cusparseSpMMAlg_t algorithm, auto* last) {
     const DenseMatrix& stored = Objects<DenseMatrix>::at(b);
     const Product product{Objects<Context>::at(handle),
-                          transposes("opA", op_a),
+                          op_a,
+                          op_b == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE,
                           alpha,
                           Objects<SparseMatrix>::at(a),
-                          transposes("opB", op_b) ? stored.transposed() : stored,
+                          transposes("opB", op_b, stored.type) ? stored.transposed() : stored,
                           beta,
                           Objects<DenseMatrix>::at(c),
                           "matB",
                           "matC",
-                          false};
+                          false,
+                          compute};
     require_algorithm(algorithm, product.a.format);
-    product.check(compute);
+    product.check();
     if (Finishes) product.finish(last);
 };
 
