@@ -3,8 +3,7 @@
 
 #include "harness/simulated.hpp"
 #include "report/wording/wording.hpp"
-#include "support/files.hpp"
-#include "support/text.hpp"
+#include "simulator/libraries/marked_lines.hpp"
 
 namespace warpschool {
 namespace {
@@ -18,36 +17,8 @@ toolchain::Simulation run_case(const std::string& name) {
     return harness::run(program, {name});
 }
 
-/// Takes the text up to the next ": " off the front.
-std::string take_field(std::string& text) {
-    std::string field = text.substr(0, text.find(": "));
-    text.erase(0, field.size() + 2);
-    return field;
-}
-
 TEST(LibraryMistakes, EachIsFoundAtItsLine) {
-    int line = 0;
-    int cases = 0;
-    for (const std::string& text :
-         support::split_lines(support::read_file(harness::source_path(kMistakes)))) {
-        ++line;
-        const std::size_t comment = text.find(";  // ");
-        if (comment == std::string::npos) continue;
-        ++cases;
-        std::string phrase = text.substr(comment + 6);
-        const std::string name = take_field(phrase);
-        const std::string kind = take_field(phrase);
-        const toolchain::Simulation run = run_case(name);
-        SCOPED_TRACE(name + ": " + harness::describe(run));
-        ASSERT_FALSE(run.trace.findings.empty());
-        const trace::Finding& first = run.trace.findings.front();
-        EXPECT_EQ(name_of(first.kind), kind);
-        EXPECT_EQ(first.severity == trace::Severity::Warning, kind == "leak");
-        EXPECT_THAT(report::in_words(first.message), testing::HasSubstr(phrase));
-        EXPECT_EQ(first.locations.front().line, line);
-        EXPECT_EQ(run.outcome.code == 3, kind == "unsupported");
-    }
-    EXPECT_GE(cases, 18);
+    EXPECT_GE(expect_marked_findings(kMistakes, run_case), 18);
 }
 
 TEST(LibraryMistakes, AdviceOnStreamsNamesTheLibrarysOwnCall) {

@@ -66,8 +66,10 @@ TEST_P(RecordedLibrary, AnswersAsOnTheH100) {
     const support::TemporaryFolder folder;
     support::write_file(folder.path() / "recording", unpacked.out);
 
+    std::vector<std::string> libraries{GetParam().substr(0, GetParam().find('_'))};
+    if (GetParam() == "cusolver_sparse") libraries.emplace_back("cusparse");
     const toolchain::Simulation run =
-        harness::run(harness::build({.sources = {stem + ".cpp"}, .libraries = {GetParam()}}),
+        harness::run(harness::build({.sources = {stem + ".cpp"}, .libraries = libraries}),
                      {folder.path() / "recording"});
     if (harness::tools().toolkit().major == 12 &&
         harness::describe(run).find("this old version of cuRAND") != std::string::npos) {
@@ -92,6 +94,11 @@ TEST_P(RecordedLibrary, AnswersAsOnTheH100) {
 INSTANTIATE_TEST_SUITE_P(Each, RecordedLibrary,
                          testing::Values("cublas", "cufft", "curand", "cusolver", "cusparse"),
                          [](const auto& library) { return library.param; });
+
+INSTANTIATE_TEST_SUITE_P(Further, RecordedLibrary,
+                         testing::Values("cufft_xt", "cufft_devices", "cusolver_sparse",
+                                         "cusparse_solves", "cusparse_types"),
+                         [](const auto& program) { return program.param; });
 
 }  // namespace
 }  // namespace warpschool
