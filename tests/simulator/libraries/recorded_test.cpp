@@ -67,6 +67,7 @@ TEST_P(RecordedLibrary, AnswersAsOnTheH100) {
     support::write_file(folder.path() / "recording", unpacked.out);
 
     std::vector<std::string> libraries{GetParam().substr(0, GetParam().find('_'))};
+    if (GetParam() == "cusolver_sparse") libraries.emplace_back("cusparse");
     const toolchain::Simulation run =
         harness::run(harness::build({.sources = {stem + ".cpp"}, .libraries = libraries}),
                      {folder.path() / "recording"});
@@ -102,6 +103,11 @@ INSTANTIATE_TEST_SUITE_P(BesideCublas, RecordedLibrary,
 INSTANTIATE_TEST_SUITE_P(OneRank, RecordedLibrary, testing::Values("nccl"),
                          [](const auto& library) { return library.param; });
 #endif
+
+INSTANTIATE_TEST_SUITE_P(Further, RecordedLibrary,
+                         testing::Values("cufft_xt", "cufft_devices", "cusolver_sparse",
+                                         "cusparse_solves", "cusparse_types"),
+                         [](const auto& program) { return program.param; });
 
 }  // namespace
 }  // namespace warpschool

@@ -43,6 +43,7 @@ constexpr Entry kLibraryArgumentsEntries[] = {
     {"library.no-device", "{0} is given device {1}, and the number of devices is {2}"},
     {"library.no-device.advice",
      "Ask cudaGetDeviceCount. The option `--devices` gives the simulator more."},
+    {"library.too-early", "{0} is called before the step that it needs: {1}"},
     {"library.mixed-types", "{0} is given types that do not go together"},
 
     {"operand.bad-pointer", "{0} is given a {1|yes=wild|no=null} pointer for `{2}`"},
