@@ -12,6 +12,8 @@ namespace {
 // The chip keeps the layers of a layered line as its rows.
 std::uint32_t measure_along(const Texture& texture, unsigned axis) {
     if (texture.source == TextureSource::Linear || axis == 0) return texture.size[axis];
+    if (texture.is_cubemap && axis == 2)
+        return texture.is_layered ? texture.size[2] / kCubeFaces : 0;
     if (texture.size[1] != 0) return texture.size[axis];
     if (axis == 1 && !texture.is_layered) return texture.is_surface ? 0 : 1;
     return axis == 1 ? texture.size[2] : 0;
@@ -36,7 +38,8 @@ void decode_size_query(Decoding& decoding) {
 }
 
 constexpr Form kTextureForms[] = {
-    {Opcode::Tex, "1d, 2d, 3d, a1d, a2d; v4 of f32, s32, u32; base, level, grad, with one level",
+    {Opcode::Tex,
+     "1d, 2d, 3d, a1d, a2d, cube, acube; v4 of f32, s32, u32; base, level, grad, with one level",
      decode_tex},
     {Opcode::Tld4, "2d, a2d; r, g, b, a", decode_tld4},
     {Opcode::Txq, "width, height, depth", decode_size_query},

@@ -55,8 +55,8 @@ void locate_on_surface(const Instruction& instruction, Registers registers, Lane
                     registers.cells<std::uint32_t>(instruction.operand[2 + axis])[lane]);
                 nearest[axis] = std::max<std::int64_t>(0, std::min(asked[axis], last[axis]));
             }
-            // A layer's number has no sign.
-            if (surface.is_layered && asked[2] < 0) nearest[2] = last[2];
+            // The number of a layer or a face has no sign.
+            if ((surface.is_layered || surface.is_cubemap) && asked[2] < 0) nearest[2] = last[2];
             const bool is_aligned = asked[0] % options.bytes == 0;
             if (!is_aligned || (asked != nearest && options.beyond == Beyond::Trap)) {
                 stop_on_surface(warp, instruction, lane, surface, asked, is_aligned);

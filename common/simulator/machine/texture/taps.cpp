@@ -1,139 +1,255 @@
+// Every loop here runs over all lanes and has no branch in it, so that it is vectorised.
 #include "simulator/machine/texture/taps.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <limits>
 
 namespace warpschool::machine::texture {
 namespace {
 
-constexpr std::int64_t kOutside = -1;
+using Indices = Lanes<std::int32_t>;
+
+constexpr std::int32_t kOutside = -1;
+constexpr Indices kFirstTexels{};
 
 /// The two texels on either side of a coordinate, and the share of the second.
 struct Span {
-    std::array<std::int64_t, 2> index{};
-    int share = 0;
+    std::array<Indices, 2> index;
+    Indices share;
 };
 
-AddressMode mode_along(const Texture& texture, unsigned axis) {
-    const AddressMode mode = texture.address_modes[axis];
-    // Only coordinates from 0 to 1 can repeat.
-    return texture.has_unit_coordinates || mode == AddressMode::Border ? mode : AddressMode::Clamp;
-}
-
-/// The steps that the chip tells apart between the coordinates 0 and 1.
-double grain_of(const Texture& texture) {
-    const std::uint32_t longest = *std::max_element(texture.size.begin(), texture.size.end());
-    if (longest <= 8192) return 0x1p21;
-    return longest <= 65536 ? 0x1p22 : 0x1p23;
-}
-
-/// A coordinate in texels, brought near enough to the texture to be an integer.
-double to_texels(const Texture& texture, unsigned axis, float coordinate) {
-    const auto length = static_cast<double>(texture.length(axis));
-    const AddressMode mode = mode_along(texture, axis);
-    const bool repeats = mode == AddressMode::Wrap || mode == AddressMode::Mirror;
-    double place =
-        std::isnormal(coordinate) || (std::isinf(coordinate) && !repeats) ? coordinate : 0;
-    if (texture.has_unit_coordinates) {
-        const double grain = grain_of(texture);
-        if (repeats) place -= 2 * std::floor(place / 2);
-        place = std::floor(place * grain) / grain * length;
+/// One direction of a texture.
+class Axis {
+public:
+    Axis(const Texture& texture, unsigned number)
+        : texture_(texture),
+          length_(static_cast<std::int32_t>(texture.length(number))),
+          mode_(texture.address_modes[number]) {
+        // Only coordinates from 0 to 1 can repeat.
+        if (!texture.has_unit_coordinates && repeats()) mode_ = AddressMode::Clamp;
     }
-    return std::clamp(place, -2.0, 2 * length + 2);
-}
 
-std::int64_t bring_inside(std::int64_t index, std::int64_t length, AddressMode mode) {
-    if (index >= 0 && index < length) return index;
-    const std::int64_t folded = (index + 2 * length) % (2 * length);
-    switch (mode) {
-        case AddressMode::Wrap: return folded % length;
-        case AddressMode::Mirror: return folded < length ? folded : 2 * length - 1 - folded;
-        case AddressMode::Clamp: return index < 0 ? 0 : length - 1;
-        default: return kOutside;
+    Indices nearest(const std::uint32_t* coordinates) const {
+        const Lanes<double> places = to_texels(coordinates);
+        Indices index;
+        for (unsigned lane = 0; lane < kWarpSize; ++lane)
+            index[lane] = static_cast<std::int32_t>(std::floor(places[lane]));
+        bring_inside(index);
+        return index;
     }
-}
 
-Span nearest_along(const Texture& texture, unsigned axis, float coordinate) {
-    const auto index = static_cast<std::int64_t>(std::floor(to_texels(texture, axis, coordinate)));
-    return {{bring_inside(index, texture.length(axis), mode_along(texture, axis)), kOutside}, 0};
-}
-
-Span span_along(const Texture& texture, unsigned axis, float coordinate) {
-    const std::int64_t length = texture.length(axis);
-    const AddressMode mode = mode_along(texture, axis);
-    const double from_centre = to_texels(texture, axis, coordinate) - 0.5;
-    const auto steps = static_cast<std::int64_t>(std::floor(from_centre * kWholeWeight + 0.5));
-    const std::int64_t first = steps >> kWeightBits;
-    Span span{{bring_inside(first, length, mode), bring_inside(first + 1, length, mode)},
-              static_cast<int>(steps & (kWholeWeight - 1))};
-    if (mode == AddressMode::Clamp && span.index[0] == span.index[1]) span.share = 0;
-    return span;
-}
-
-using Spans = std::array<Span, 3>;
-
-Spans spans_of(const Texture& texture, const Coordinates& place,
-               Span (*along)(const Texture&, unsigned, float)) {
-    Spans spans{};
-    for (unsigned axis = 0; axis < place.axes; ++axis)
-        spans[axis] = along(texture, axis, place.along[axis]);
-    // The chip reads a line as the top edge of a plane, so a border along y has a half share in it.
-    if (place.axes == 1 && !texture.is_layered) spans[1] = along(texture, 1, 0);
-    if (texture.is_layered) {
-        spans[2] = {{std::min<std::int64_t>(place.layer, texture.length(2) - 1), kOutside}, 0};
+    Span span(const std::uint32_t* coordinates) const {
+        const Lanes<double> places = to_texels(coordinates);
+        Span span;
+        for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+            const double steps = std::floor((places[lane] - 0.5) * kWholeWeight + 0.5);
+            const double first = std::floor(steps / kWholeWeight);
+            span.index[0][lane] = static_cast<std::int32_t>(first);
+            span.index[1][lane] = span.index[0][lane] + 1;
+            span.share[lane] = static_cast<std::int32_t>(steps - first * kWholeWeight);
+        }
+        for (Indices& index : span.index) bring_inside(index);
+        if (mode_ != AddressMode::Clamp) return span;
+        for (unsigned lane = 0; lane < kWarpSize; ++lane)
+            span.share[lane] &= span.index[0][lane] == span.index[1][lane] ? 0 : ~0;
+        return span;
     }
-    return spans;
+
+private:
+    bool repeats() const { return mode_ == AddressMode::Wrap || mode_ == AddressMode::Mirror; }
+
+    /// The steps that the chip tells apart between the coordinates 0 and 1.
+    double grain() const {
+        const std::uint32_t longest = std::ranges::max(texture_.size);
+        if (longest <= 8192) return 0x1p21;
+        return longest <= 65536 ? 0x1p22 : 0x1p23;
+    }
+
+    /// Coordinates in texels, brought near enough to the texture to be integers.
+    Lanes<double> to_texels(const std::uint32_t* coordinates) const {
+        using Limits = std::numeric_limits<float>;
+        const float largest = repeats() ? Limits::max() : Limits::infinity();
+        const double length = length_;
+        Lanes<double> places;
+        for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+            const auto given = std::bit_cast<float>(coordinates[lane]);
+            const float normal = std::fabs(given) >= Limits::min() ? given : 0;
+            places[lane] = std::fabs(normal) <= largest ? normal : 0;
+        }
+        if (repeats()) {
+            for (double& place : places) place -= 2 * std::floor(place / 2);
+        }
+        if (texture_.has_unit_coordinates) {
+            const double steps = grain();
+            const double step = length / steps;
+            for (double& place : places) place = std::floor(place * steps) * step;
+        }
+        const double farthest = 2 * length + 2;
+        for (double& place : places) {
+            const double from_below = place > -2 ? place : -2;
+            place = from_below < farthest ? from_below : farthest;
+        }
+        return places;
+    }
+
+    void bring_inside(Indices& indices) const {
+        const std::int32_t length = length_;
+        if (mode_ == AddressMode::Clamp) {
+            for (std::int32_t& index : indices) index = std::min(std::max(index, 0), length - 1);
+            return;
+        }
+        if (mode_ == AddressMode::Border) {
+            for (std::int32_t& index : indices)
+                index = index < length ? std::max(index, kOutside) : kOutside;
+            return;
+        }
+        // An index that repeats lies from -1 to twice the length.
+        const std::int32_t period = 2 * length;
+        const std::int32_t mirrors = mode_ == AddressMode::Mirror ? ~0 : 0;
+        for (std::int32_t& index : indices) {
+            const std::int32_t folded =
+                index + (index < 0 ? period : 0) - (index >= period ? period : 0);
+            const std::int32_t again = ((folded - length) ^ mirrors) + (length & mirrors);
+            index = folded < length ? folded : again;
+        }
+    }
+
+    const Texture& texture_;
+    std::int32_t length_;
+    AddressMode mode_;
+};
+
+/// The slice of each lane's layer, or of its face of a cube.
+Indices slices_of(const Texture& texture, const std::uint32_t* layers) {
+    Indices slices{};
+    if (!texture.is_layered && !texture.is_cubemap) return slices;
+    const auto count = static_cast<std::uint32_t>(texture.length(2));
+    const std::uint32_t last = count - (texture.is_cubemap ? kCubeFaces : 1);
+    const std::uint32_t has_faces = texture.is_cubemap ? ~0U : 0;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+        const std::uint32_t face = layers[lane] % kCubeFaces & has_faces;
+        slices[lane] = static_cast<std::int32_t>(std::min(layers[lane] - face, last) + face);
+    }
+    return slices;
 }
 
-std::uint64_t address_of_corner(const Texture& texture, const Spans& spans, unsigned corner) {
-    const std::int64_t x = spans[0].index[corner & 1U];
-    const std::int64_t y = spans[1].index[corner >> 1U & 1U];
-    const std::int64_t z = spans[2].index[corner >> 2U];
-    return x == kOutside || y == kOutside || z == kOutside ? kBorder : texture.address_of(x, y, z);
+bool has_depth(const Texture& texture, const Coordinates& place) {
+    return place.axes == 3 && !texture.is_layered && !texture.is_cubemap;
 }
 
-int part_of(int weight, int share) { return (weight * share + kWholeWeight / 2) >> kWeightBits; }
+// The chip reads a line as the top edge of a plane, so a border along y has a half share in it.
+Span span_of_rows(const Texture& texture, const Coordinates& place) {
+    if (place.axes == 1 && texture.is_layered) return {};
+    return Axis(texture, 1).span(place.along[1]);
+}
+
+/// Finds the texels of a tap that has its weights.
+void aim(Tap& tap, const Texture& texture, LaneMask lanes, const Indices& x, const Indices& y,
+         const Indices& z) {
+    tap.weighed = lanes & ~lanes_holding(tap.weights.data(), 0);
+    tap.inside = 0;
+    if (tap.weighed == 0) return;
+    const std::uint64_t start = texture.address;
+    const auto rows = static_cast<std::uint32_t>(texture.length(1));
+    const auto pitch = static_cast<std::uint32_t>(texture.pitch);
+    const unsigned texel_shift = std::countr_zero(texture.texel_bytes());
+    LaneMask outside = 0;
+    Lanes<std::uint64_t> addresses;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+        const std::uint32_t row = z[lane] * rows + y[lane];
+        const std::uint32_t within = static_cast<std::uint32_t>(x[lane]) << texel_shift;
+        addresses[lane] = start + std::uint64_t{row} * pitch + within;
+        outside |= kLaneBits[lane] & ((x[lane] | y[lane] | z[lane]) >> 31);
+    }
+    tap.addresses = addresses;
+    tap.inside = tap.weighed & ~outside;
+}
+
+std::int32_t part_of(std::int32_t weight, std::int32_t share) {
+    return (weight * share + kWholeWeight / 2) >> kWeightBits;
+}
 
 /// Splits a slice's weight among its four corners, so that rounding loses none of it.
-void weigh_slice(int weight, const Spans& spans, Tap* corners) {
-    const int right = part_of(weight, spans[0].share);
-    const int left = weight - right;
-    corners[0].weight = part_of(left, kWholeWeight - spans[1].share);
-    corners[2].weight = left - corners[0].weight;
-    corners[3].weight = part_of(right, spans[1].share);
-    corners[1].weight = right - corners[3].weight;
+void weigh_slice(const Indices& weights, const Span& x, const Span& y, Tap* __restrict corners) {
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
+        const std::int32_t right = part_of(weights[lane], x.share[lane]);
+        const std::int32_t left = weights[lane] - right;
+        const std::int32_t upper_left = part_of(left, kWholeWeight - y.share[lane]);
+        const std::int32_t lower_right = part_of(right, y.share[lane]);
+        corners[0].weights[lane] = upper_left;
+        corners[1].weights[lane] = right - lower_right;
+        corners[2].weights[lane] = left - upper_left;
+        corners[3].weights[lane] = lower_right;
+    }
+}
+
+Taps one_tap(const Texture& texture, LaneMask lanes, const Indices& x, const Indices& y,
+             const Indices& z) {
+    Taps taps;
+    taps.count = 1;
+    taps.corners[0].weights.fill(kWholeWeight);
+    aim(taps.corners[0], texture, lanes, x, y, z);
+    return taps;
+}
+
+Taps nearest_taps(const Texture& texture, const Coordinates& place) {
+    return one_tap(texture, place.lanes, Axis(texture, 0).nearest(place.along[0]),
+                   place.axes == 1 ? kFirstTexels : Axis(texture, 1).nearest(place.along[1]),
+                   has_depth(texture, place) ? Axis(texture, 2).nearest(place.along[2])
+                                             : slices_of(texture, place.along[2]));
+}
+
+Taps filtered_taps(const Texture& texture, const Coordinates& place) {
+    const bool is_deep = has_depth(texture, place);
+    const Span x = Axis(texture, 0).span(place.along[0]);
+    const Span y = span_of_rows(texture, place);
+    const Span z = is_deep ? Axis(texture, 2).span(place.along[2])
+                           : Span{{slices_of(texture, place.along[2]), {}}, {}};
+    Taps taps;
+    taps.count = is_deep ? kMostTaps : kSliceTaps;
+    Indices nearer;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) nearer[lane] = kWholeWeight - z.share[lane];
+    weigh_slice(nearer, x, y, taps.corners.data());
+    if (is_deep) weigh_slice(z.share, x, y, &taps.corners[kSliceTaps]);
+    for (unsigned corner = 0; corner < taps.count; ++corner) {
+        aim(taps.corners[corner], texture, place.lanes, x.index[corner & 1U],
+            y.index[corner >> 1U & 1U], z.index[corner >> 2U]);
+    }
+    return taps;
 }
 
 }  // namespace
 
 Taps taps_to_sample(const Texture& texture, const Coordinates& place) {
-    const Spans spans = spans_of(texture, place, texture.is_filtered ? span_along : nearest_along);
-    Taps taps{};
-    weigh_slice(kWholeWeight - spans[2].share, spans, taps.data());
-    weigh_slice(spans[2].share, spans, &taps[4]);
-    for (unsigned corner = 0; corner < kMostTaps; ++corner) {
-        if (taps[corner].weight != 0)
-            taps[corner].address = address_of_corner(texture, spans, corner);
-    }
-    return taps;
+    return texture.is_filtered ? filtered_taps(texture, place) : nearest_taps(texture, place);
 }
 
 Taps taps_to_gather(const Texture& texture, const Coordinates& place) {
-    const Spans spans = spans_of(texture, place, span_along);
-    Taps taps{};
-    for (unsigned corner = 0; corner < 4; ++corner) {
-        taps[corner] = {address_of_corner(texture, spans, corner), kWholeWeight / 4};
+    const Span x = Axis(texture, 0).span(place.along[0]);
+    const Span y = span_of_rows(texture, place);
+    const Indices z = slices_of(texture, place.along[2]);
+    Taps taps;
+    taps.count = kSliceTaps;
+    for (unsigned corner = 0; corner < kSliceTaps; ++corner) {
+        Tap& tap = taps.corners[corner];
+        tap.weights.fill(kWholeWeight / kSliceTaps);
+        aim(tap, texture, place.lanes, x.index[corner & 1U], y.index[corner >> 1U], z);
     }
     return taps;
 }
 
-Taps taps_to_fetch(const Texture& texture, const std::array<std::int32_t, 3>& indices) {
-    bool is_inside = texture.size[0] != 0;
+Taps taps_to_fetch(const Texture& texture, const Coordinates& place) {
+    std::array<Indices, 3> indices;
     for (unsigned axis = 0; axis < 3; ++axis) {
-        is_inside = is_inside && indices[axis] >= 0 && indices[axis] < texture.length(axis);
+        const auto length =
+            static_cast<std::uint32_t>(axis == 0 ? texture.size[0] : texture.length(axis));
+        const std::uint32_t* __restrict given = place.along[axis];
+        for (unsigned lane = 0; lane < kWarpSize; ++lane)
+            indices[axis][lane] = given[lane] < length ? std::int32_t(given[lane]) : kOutside;
     }
-    return {Tap{is_inside ? texture.address_of(indices[0], indices[1], indices[2]) : kBorder,
-                kWholeWeight}};
+    return one_tap(texture, place.lanes, indices[0], indices[1], indices[2]);
 }
 
 }  // namespace warpschool::machine::texture

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 
+#include "simulator/machine/lanes.hpp"
 #include "simulator/machine/texture/textures.hpp"
 
 namespace warpschool::machine::texture {
@@ -13,35 +14,39 @@ namespace warpschool::machine::texture {
 inline constexpr int kWeightBits = 8;
 inline constexpr int kWholeWeight = 1 << kWeightBits;
 
-/// The corners of a cube.
+/// The corners of a square, and of a cube.
+inline constexpr unsigned kSliceTaps = 4;
 inline constexpr unsigned kMostTaps = 8;
 
-/// The address of a tap that lies beyond the texture, and so takes the border's colour.
-inline constexpr std::uint64_t kBorder = 0;
-
-/// One texel of a read.
+/// One texel of each lane's read.
 struct Tap {
-    std::uint64_t address = kBorder;
-    int weight = 0;  ///< A tap with none is not read.
+    Lanes<std::uint64_t> addresses;
+    Lanes<std::int32_t> weights;
+    LaneMask weighed;  ///< The lanes in which it has a weight. The others do not read it.
+    LaneMask inside;   ///< Of those, the ones that meet a texel, and not the border's colour.
 };
 
 /// With x fastest, then y, then z.
-using Taps = std::array<Tap, kMostTaps>;
-
-/// A place in a texture, as an instruction names it.
-struct Coordinates {
-    unsigned axes = 1;
-    std::array<float, 3> along{};
-    std::uint32_t layer = 0;
+struct Taps {
+    unsigned count;
+    std::array<Tap, kMostTaps> corners;
 };
 
-/// The one nearest texel, or for a filtered texture the 2, 4 or 8 round the place.
+/// The places that an instruction names.
+struct Coordinates {
+    unsigned axes;
+    /// The registers of x, y and z. A layer is z, and a missing one holds 0.
+    std::array<const std::uint32_t*, 3> along;
+    LaneMask lanes;
+};
+
+/// The one nearest texel, or for a filtered texture the 4 or 8 round the place.
 Taps taps_to_sample(const Texture& texture, const Coordinates& place);
 
 /// The four texels round a place, with equal weights.
 Taps taps_to_gather(const Texture& texture, const Coordinates& place);
 
-/// The texel with these indices, or the border if there is none.
-Taps taps_to_fetch(const Texture& texture, const std::array<std::int32_t, 3>& indices);
+/// The texel whose indices the coordinates are, or the border if there is none.
+Taps taps_to_fetch(const Texture& texture, const Coordinates& place);
 
 }  // namespace warpschool::machine::texture

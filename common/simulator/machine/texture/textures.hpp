@@ -17,14 +17,17 @@ enum class ChannelKind : std::uint8_t { Signed, Unsigned, Float };
 /// What a texture object was made over.
 enum class TextureSource : std::uint8_t { Linear, Pitched, Array };
 
+inline constexpr unsigned kCubeFaces = 6;
+
 /// Texels in device memory, and the way to read them.
 struct Texture {
     TextureSource source = TextureSource::Array;
     std::uint64_t address = 0;
-    /// Along x, y and z; 0 for an axis that it lacks. Layers lie along z.
+    /// Along x, y and z; 0 for an axis that it lacks. Layers and a cube's faces lie along z.
     std::array<std::uint32_t, 3> size{};
     std::uint64_t pitch = 0;  ///< The bytes from one row to the next.
     bool is_layered = false;
+    bool is_cubemap = false;
     bool is_surface = false;
 
     ChannelKind kind = ChannelKind::Float;
