@@ -58,12 +58,4 @@ std::string environment_variable(const char* name) {
     return value == nullptr ? "" : value;
 }
 
-std::vector<char*> exec_list(const std::vector<std::string>& strings) {
-    std::vector<char*> pointers;
-    pointers.reserve(strings.size() + 1);
-    for (const std::string& text : strings) pointers.push_back(const_cast<char*>(text.c_str()));
-    pointers.push_back(nullptr);
-    return pointers;
-}
-
 }  // namespace warpschool::support

@@ -105,7 +105,4 @@ std::optional<std::filesystem::path> find_program(const std::string& name);
 /// The value of one of our environment variables; empty if it is not set.
 std::string environment_variable(const char* name);
 
-/// Strings as exec takes them. They must outlive the result.
-std::vector<char*> exec_list(const std::vector<std::string>& strings);
-
 }  // namespace warpschool::support

@@ -10,6 +10,7 @@
 #include <csignal>
 
 #include "support/error.hpp"
+#include "support/system_calls.hpp"
 
 namespace warpschool::support {
 namespace {
@@ -21,10 +22,7 @@ namespace {
     sigprocmask(SIG_SETMASK, &all, nullptr);
     if (setpgid(0, 0) != 0) _exit(1);
     dup2(lifeline, STDIN_FILENO);
-    constexpr long kCloseRange = 436;  // The same everywhere, but missing from older headers.
-    if (syscall(kCloseRange, 1U, ~0U, 0U) != 0) {
-        for (int descriptor = 1; descriptor < 4096; ++descriptor) close(descriptor);
-    }
+    close_descriptors_from(STDOUT_FILENO);
     char byte = 0;
     while (read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR) {
     }

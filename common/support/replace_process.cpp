@@ -5,6 +5,7 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
+#include "support/system_calls.hpp"
 #include "support/text.hpp"
 
 namespace warpschool::support {

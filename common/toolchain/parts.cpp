@@ -14,6 +14,7 @@
 #include "support/error.hpp"
 #include "support/local_runner.hpp"
 #include "support/replace_process.hpp"
+#include "support/system_calls.hpp"
 #include "toolchain/handover.hpp"
 #include "toolchain/maths_libraries.hpp"
 #include "toolchain/toolkit.hpp"

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "support/error.hpp"
+#include "support/system_calls.hpp"
 
 namespace warpschool::sandbox {
 namespace {

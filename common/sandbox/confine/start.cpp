@@ -18,6 +18,7 @@
 #include "sandbox/confine/landlock.hpp"
 #include "simulator/trace/control.hpp"
 #include "support/error.hpp"
+#include "support/system_calls.hpp"
 
 namespace warpschool::sandbox {
 namespace {

@@ -22,6 +22,7 @@
 #include <vector>
 
 #include "simulator/trace/control.hpp"
+#include "support/system_calls.hpp"
 
 namespace warpschool::host {
 namespace {
@@ -114,22 +115,18 @@ void spawn_device(int arena_file, int pipe, Range arena, Range range) {
         number(range.bytes)};
     dl_iterate_phdr(add_if_curand, &arguments);
 
-    std::vector<char*> words;
-    words.reserve(arguments.size() + 1);
-    for (std::string& argument : arguments) words.push_back(argument.data());
-    words.push_back(nullptr);
-    std::vector<char*> variables;
+    std::vector<std::string> variables;
     for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
-        if (!std::string_view(*entry).starts_with("LD_PRELOAD=")) variables.push_back(*entry);
+        if (!std::string_view(*entry).starts_with("LD_PRELOAD=")) variables.emplace_back(*entry);
     }
-    variables.push_back(nullptr);
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     for (const int kept : {arena_file, pipe})
         posix_spawn_file_actions_adddup2(&actions, kept, kept);
     pid_t starter = 0;
-    errno = posix_spawn(&starter, words[0], &actions, nullptr, words.data(), variables.data());
+    errno = posix_spawn(&starter, arguments[0].c_str(), &actions, nullptr,
+                        support::exec_list(arguments).data(), support::exec_list(variables).data());
     if (errno != 0) cannot_start(arguments[0]);
     posix_spawn_file_actions_destroy(&actions);
     // It forks and exits at once, so a program that waits for all its children does not meet it.

@@ -4,7 +4,6 @@
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -14,6 +13,7 @@
 #include "simulator/link/notices.hpp"
 #include "simulator/runtime/serve_call.hpp"
 #include "simulator/runtime/server.hpp"
+#include "support/system_calls.hpp"
 
 namespace warpschool::runtime {
 namespace {
@@ -167,8 +167,7 @@ void handle_signals(Server& server) {
 void drop_descriptors(int pipe) {
     dup2(pipe, STDIN_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    constexpr long kCloseRange = 436;  // The same everywhere, but missing from older headers.
-    syscall(kCloseRange, STDERR_FILENO + 1U, ~0U, 0U);
+    support::close_descriptors_from(STDERR_FILENO + 1);
 }
 
 }  // namespace

@@ -19,6 +19,7 @@
 #include "simulator/trace/control.hpp"
 #include "support/descriptor.hpp"
 #include "support/files.hpp"
+#include "support/system_calls.hpp"
 
 namespace warpschool {
 namespace {
