@@ -1,5 +1,6 @@
 #include "toolchain/toolchain.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "simulator/trace/control.hpp"
@@ -13,16 +14,26 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Adds what was found in the program's other processes, in an order that their names do not sway.
-void add_findings_of_others(const fs::path& folder, std::vector<trace::Finding>& findings) {
+/// Adds what the program's other processes launched and found, in an order that their names do not
+/// sway.
+void add_other_processes(const fs::path& folder, trace::Trace& whole) {
+    std::vector<trace::Finding>& findings = whole.findings;
+    const auto own_launches = static_cast<std::ptrdiff_t>(whole.launches.size());
     std::multimap<std::string, trace::Finding> others;
     for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
-        for (trace::Finding& finding : trace::read_trace(file.path()).findings) {
+        trace::Trace other = trace::read_trace(file.path());
+        for (trace::Launch& launch : other.launches) {
+            launch.traffic.clear();  // It names the allocations of another trace.
+            whole.launches.push_back(std::move(launch));
+        }
+        for (trace::Finding& finding : other.findings) {
             finding.conflict.operations.clear();  // They are entries of another stream log.
             finding.conflict.logged = 0;
             others.emplace(trace::identity_of(finding), finding);
         }
     }
+    std::ranges::stable_sort(whole.launches.begin() + own_launches, whole.launches.end(), {},
+                             &trace::Launch::symbol);
     std::map<std::string, std::size_t> places;
     for (std::size_t place = 0; place < findings.size(); ++place)
         places.emplace(trace::identity_of(findings[place]), place);
@@ -111,7 +122,7 @@ Simulation Toolchain::simulate(support::Command command, const SimulatorOptions&
     fs::create_directory(others);
     support::Outcome outcome = runner_->run(on_simulator(std::move(command), options, trace_file));
     trace::Trace trace = trace::read_trace(trace_file);
-    add_findings_of_others(others, trace.findings);
+    add_other_processes(others, trace);
     return {std::move(outcome), std::move(trace)};
 }
 

@@ -59,6 +59,10 @@ Recorder::Recorder(const Settings& settings, const machine::Memory& memory)
     // A program that this one starts inherits the variable, and must not write over its trace.
     if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         close(descriptor);
+        const OtherTrace other(file_);
+        if (other.descriptor >= 0)
+            writer_ = std::make_unique<trace::Writer>(other.descriptor,
+                                                      std::string(settings.profile.name));
         return;
     }
     // Some file systems write a file out when it is closed if it was ever truncated.
@@ -115,7 +119,7 @@ void Recorder::log_exit() {
 }
 
 std::string Recorder::record(const trace::Finding& finding) {
-    if (!writer_) return write_apart(finding) ? "" : text_of(finding);
+    if (!writer_) return text_of(finding);
     writer_->add(finding);
     flush();
     return "";
@@ -123,18 +127,6 @@ std::string Recorder::record(const trace::Finding& finding) {
 
 void Recorder::flush() {
     if (writer_ && !writer_->flush()) give_up_on_trace(file_);
-}
-
-bool Recorder::write_apart(trace::Finding finding) {
-    if (!findings_writer_) {
-        const OtherTrace other(file_);
-        if (other.descriptor < 0) return false;
-        findings_writer_ = std::make_unique<trace::Writer>(other.descriptor, "");
-    }
-    finding.conflict.operations.clear();  // This process keeps no stream log.
-    findings_writer_->add(finding);
-    if (!findings_writer_->flush()) give_up_on_trace(file_);
-    return true;
 }
 
 void Recorder::log_new_allocations() {

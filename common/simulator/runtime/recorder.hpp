@@ -49,8 +49,6 @@ public:
 
 private:
     void log_new_allocations();
-    /// @return false if the findings of other processes are not collected.
-    bool write_apart(trace::Finding finding);
     /// @return What to print of it, if no trace takes it.
     std::string record(const trace::Finding& finding);
     std::string text_of(const trace::Finding& finding);
@@ -58,7 +56,6 @@ private:
     const machine::Memory& memory_;
     std::string file_;
     std::unique_ptr<trace::Writer> writer_;
-    std::unique_ptr<trace::Writer> findings_writer_;  ///< If another process has the trace.
     std::set<std::string> told_;
     std::size_t allocations_ = 0;
     std::uint32_t operations_ = 0;

@@ -167,6 +167,7 @@ TEST(Process, CountsTheFaultsOfItsChildren) {
         EXPECT_EQ(run.trace.findings[0].count, 2U);
         EXPECT_EQ(std::ranges::count(run.trace.launches, "advance(int*)", &trace::Launch::kernel),
                   1);
+        EXPECT_EQ(run.trace.launches.size(), 3U);
         EXPECT_EQ(run.outcome.err, "");
     }
 }
