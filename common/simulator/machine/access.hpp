@@ -33,6 +33,9 @@ struct Region {
     bool is_tally = false;  ///< Nothing reaches it but the atomics of a kernel that only tallies.
     StorageUndo* undo = nullptr;
 
+    /// Each of its pages has rights of its own, which every access must be checked against.
+    bool has_rights() const { return allocation != nullptr && allocation->rights != nullptr; }
+
     bool holds(std::uint64_t first, std::uint64_t count) const {
         return first - address < bytes && count <= bytes - (first - address);
     }

@@ -28,6 +28,7 @@ struct BadAccess {
         Overrun,
         Misaligned,
         ReadOnly,
+        Denied,  ///< By the rights of its page.
     };
 
     Why why = Why::Unreachable;

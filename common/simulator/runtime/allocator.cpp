@@ -24,6 +24,8 @@ std::uint64_t charge_for(std::uint64_t bytes) {
 }
 
 Deallocator deallocator_of(const Holding& holding) {
+    if (holding.is_reservation) return Deallocator::FreeAddresses;
+    if (holding.openings != 0 && !holding.pool) return Deallocator::Close;
     if (holding.allocation->info.kind != MemoryKind::Pinned) return Deallocator::Free;
     return holding.is_registered() ? Deallocator::Unregister : Deallocator::FreeHost;
 }
@@ -33,9 +35,19 @@ std::string_view deallocator_name(const Holding& holding) {
     switch (deallocator_of(holding)) {
         case Deallocator::FreeHost: return "cudaFreeHost";
         case Deallocator::Unregister: return "cudaHostUnregister";
+        case Deallocator::Close: return "cudaIpcCloseMemHandle";
+        case Deallocator::FreeAddresses: return "cuMemAddressFree";
         case Deallocator::Free: break;
     }
     return holding.pool ? "cudaFreeAsync" : "cudaFree";
+}
+
+void join_pool(Holding& holding, const std::shared_ptr<Pool>& pool) {
+    pool->used += holding.allocation->info.bytes;
+    pool->most_used = std::max(pool->most_used, pool->used);
+    pool->most_reserved = std::max(pool->most_reserved, pool->used);
+    holding.pool = pool;
+    if (!pool->rights.pages.empty()) holding.allocation->rights = &pool->rights;
 }
 
 }  // namespace
@@ -65,7 +77,8 @@ Holding& Allocator::allocate_on(std::uint32_t device, MemoryKind kind, std::uint
         require(bytes <= free_bytes(device), cudaErrorMemoryAllocation);
         Holding& holding = hold(memory_.allocate(kind, bytes, this_call().location()), flags);
         holding.allocation->info.device = device;
-        device_bytes_[device] += charge_for(bytes);
+        holding.charge = charge_for(bytes);
+        device_bytes_[device] += holding.charge;
         return holding;
     } catch (const std::bad_alloc&) {
         fail(cudaErrorMemoryAllocation);
@@ -88,12 +101,68 @@ Holding& Allocator::allocate_shared(MemoryKind kind, std::uint64_t bytes, unsign
 }
 
 Holding& Allocator::allocate_from(const std::shared_ptr<Pool>& pool, std::uint64_t bytes) {
+    if (pool->is_imported) {
+        fail(cudaErrorInvalidValue, FindingKind::Api,
+             phrase("sharing.foreign-pool", this_call().name()),
+             phrase("sharing.foreign-pool.advice"));
+    }
     Holding& holding = allocate_on(pool->device, MemoryKind::Device, bytes, 0);
-    pool->used += holding.allocation->info.bytes;
-    pool->most_used = std::max(pool->most_used, pool->used);
-    pool->most_reserved = std::max(pool->most_reserved, pool->used);
-    holding.pool = pool;
+    join_pool(holding, pool);
     return holding;
+}
+
+void Allocator::apply_rights(const Pool& pool) {
+    for (const auto& [id, holding] : holdings_) {
+        if (holding.pool.get() == &pool) holding.allocation->rights = &pool.rights;
+    }
+}
+
+Holding& Allocator::reserve(std::uint64_t bytes, std::uint64_t alignment) {
+    Holding& holding = hold(memory_.reserve(bytes, alignment, this_call().location()), 0);
+    holding.context = nullptr;
+    holding.is_reservation = true;
+    return holding;
+}
+
+link::Ticket Allocator::offer(Holding& holding, OtherProcesses::Purpose purpose,
+                              std::uint64_t detail) {
+    if (holding.block) return holding.block->ticket();
+    machine::Allocation& allocation = *holding.allocation;
+    const trace::Allocation& info = allocation.info;
+    holding.block =
+        others_.offer(OtherProcesses::new_ticket(purpose, info.device, info.bytes, detail));
+    machine::Storage moved = holding.block->storage(memory_.seed() + info.id);
+    constexpr std::uint64_t kPieceBytes = 65536;
+    for (std::uint64_t at = 0; at < info.bytes; at += kPieceBytes) {
+        const auto piece = allocation.storage.save(at, std::min(kPieceBytes, info.bytes - at));
+        if (!piece.data.empty()) moved.restore(piece);
+    }
+    allocation.storage = std::move(moved);
+    return holding.block->ticket();
+}
+
+Holding& Allocator::open(const link::Ticket& ticket, const std::shared_ptr<Pool>& pool) {
+    const std::shared_ptr<SharedBlock> block = others_.open(ticket);
+    for (auto& [id, holding] : holdings_) {
+        if (holding.block != block || holding.openings == 0 || pool) continue;
+        ++holding.openings;
+        return holding;
+    }
+    Holding& holding =
+        hold(memory_.allocate(MemoryKind::Device, ticket.bytes, this_call().location()), 0);
+    machine::Allocation& allocation = *holding.allocation;
+    allocation.info.device = ticket.device;
+    allocation.storage = block->storage(memory_.seed() + allocation.info.id);
+    holding.block = block;
+    holding.openings = 1;
+    if (pool) join_pool(holding, pool);
+    return holding;
+}
+
+std::shared_ptr<void> Allocator::charge(std::uint32_t device, std::uint64_t bytes) {
+    require(bytes <= free_bytes(device), cudaErrorMemoryAllocation);
+    device_bytes_[device] += bytes;
+    return {nullptr, [this, device, bytes](void*) { device_bytes_[device] -= bytes; }};
 }
 
 Holding& Allocator::register_host(void* pointer, std::uint64_t bytes, unsigned flags) {
@@ -162,7 +231,7 @@ void Allocator::release(machine::Allocation& allocation, const trace::Location& 
         registered_.remove(allocation.info.address);
         memory_.forget(allocation);
     } else {
-        device_bytes_[allocation.info.device] -= charge_for(bytes);
+        device_bytes_[allocation.info.device] -= holding.charge;
     }
 }
 
@@ -174,8 +243,13 @@ void Allocator::release_all(const Context& context, const trace::Location& locat
 }
 
 machine::Allocation* Allocator::find(const void* pointer) const {
-    machine::Allocation* allocation = memory_.find(reinterpret_cast<std::uint64_t>(pointer));
-    return allocation == nullptr || allocation->freed ? nullptr : allocation;
+    const auto address = reinterpret_cast<std::uint64_t>(pointer);
+    machine::Allocation* allocation = memory_.find(address);
+    if (allocation == nullptr || allocation->freed) return nullptr;
+    const machine::PageRights* rights = allocation->rights;
+    return rights == nullptr || rights->page_at(address - allocation->info.address).is_mapped
+               ? allocation
+               : nullptr;
 }
 
 Holding* Allocator::holding(const machine::Allocation& allocation) {

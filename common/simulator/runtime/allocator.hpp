@@ -13,6 +13,7 @@
 
 #include "simulator/machine/memory/memory.hpp"
 #include "simulator/order/checker.hpp"
+#include "simulator/runtime/other_processes.hpp"
 #include "simulator/runtime/page_guard.hpp"
 #include "simulator/runtime/recorder.hpp"
 #include "simulator/runtime/registered_memory.hpp"
@@ -30,6 +31,10 @@ struct Pool {
     std::uint64_t most_reserved = 0;
     std::map<int, int> reuse_policy{};
     std::uint32_t device = 0;
+    machine::PageRights rights{};  ///< One page, once another device has been given access.
+    bool is_shareable = false;
+    bool is_imported = false;
+    link::Ticket ticket{};  ///< Set once it is exported or imported.
 };
 
 /// The hints given for a managed allocation. Each holds for the whole of it.
@@ -48,7 +53,11 @@ struct Holding {
     std::optional<SharedPages::Block> pages{};  ///< For managed and pinned memory, if it is ours.
     std::shared_ptr<Pool> pool{};
     Advice advice{};
-    bool is_programs = true;  ///< False if a module or a graph frees it.
+    bool is_programs = true;               ///< False if a module or a graph frees it.
+    std::uint64_t charge = 0;              ///< What it takes of its card's memory.
+    std::shared_ptr<SharedBlock> block{};  ///< Set if other processes can have it too.
+    unsigned openings = 0;        ///< If it is another process's: how often it is open here.
+    bool is_reservation = false;  ///< Addresses from cuMemAddressReserve.
 
     /// Memory of the program's own that it has page-locked.
     bool is_registered() const {
@@ -57,7 +66,7 @@ struct Holding {
 };
 
 /// The calls that give memory back, each of which takes its own kinds.
-enum class Deallocator : std::uint8_t { Free, FreeHost, Unregister };
+enum class Deallocator : std::uint8_t { Free, FreeHost, Unregister, Close, FreeAddresses };
 
 /// True for memory that the host can reach too.
 inline bool is_host_visible(const machine::Allocation& allocation) {
@@ -85,6 +94,22 @@ public:
     /// Allocates memory of a pool's device, and charges it to the pool.
     Holding& allocate_from(const std::shared_ptr<Pool>& pool, std::uint64_t bytes);
 
+    /// Makes a pool's rights hold for what it has allocated already.
+    void apply_rights(const Pool& pool);
+
+    /// Takes addresses that belong to no context, for a caller that puts memory there.
+    Holding& reserve(std::uint64_t bytes, std::uint64_t alignment);
+
+    /// Moves an allocation to where other processes can reach it. @return Their ticket.
+    link::Ticket offer(Holding& holding, OtherProcesses::Purpose purpose, std::uint64_t detail = 0);
+
+    /// Opens what another process has offered, or counts one more opening of it.
+    /// @param pool The imported pool that it belongs to, if any.
+    Holding& open(const link::Ticket& ticket, const std::shared_ptr<Pool>& pool = nullptr);
+
+    /// Takes some of a card's memory for what is no allocation, until the result is gone.
+    std::shared_ptr<void> charge(std::uint32_t device, std::uint64_t bytes);
+
     /// Lets the device reach the program's own memory.
     Holding& register_host(void* pointer, std::uint64_t bytes, unsigned flags);
 
@@ -97,7 +122,7 @@ public:
     /// Frees all that the program allocated in a context.
     void release_all(const Context& context, const trace::Location& location);
 
-    /// The live allocation that holds the address, or null.
+    /// The live allocation that has memory at the address, or null.
     machine::Allocation* find(const void* pointer) const;
 
     /// Null unless the allocation is live and was made here.
@@ -108,6 +133,7 @@ public:
     }
 
     RegisteredMemory& registered() { return registered_; }
+    OtherProcesses& others() { return others_; }
 
     void report_leaks(Recorder& recorder) const;
 
@@ -122,6 +148,7 @@ private:
     PageGuard& guard_;
     SharedPages pages_;
     RegisteredMemory registered_;
+    OtherProcesses others_;
     std::uint64_t capacity_;
     std::array<std::uint64_t, trace::kMostDevices> device_bytes_{};
     std::uint64_t pinned_bytes_ = 0;

@@ -1,5 +1,5 @@
 /// @file
-/// CUDA arrays, as copies see them.
+/// CUDA arrays, for both APIs.
 #pragma once
 
 #include <driver_types.h>
@@ -29,5 +29,9 @@ struct Array {
     /// if it does not fit.
     Side side(std::uint64_t x, std::uint64_t y, std::uint64_t z, Extent part) const;
 };
+
+/// Checks an array's shape, allocates it, and gives the program its handle.
+void make_array(Runtime& runtime, cudaArray_t* handle, Array array);
+void free_array(Runtime& runtime, cudaArray_const_t handle);
 
 }  // namespace warpschool::runtime

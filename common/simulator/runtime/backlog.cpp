@@ -172,7 +172,8 @@ bool Backlog::has_work_for_others() const {
 
 bool Backlog::is_host_still(Moment since) {
     const std::uint64_t in_calls = caller().ask({link::OrderKind::CountStillThreads});
-    if (in_calls == link::kThreadsUnknown) return now() > since + kPatienceWithHost;
+    if (in_calls == link::kThreadsUnknown || performer_.shares_memory())
+        return now() > since + kPatienceWithHost;
     const auto waiting = std::ranges::count_if(
         awaited_, [&](const order::Clock* clock) { return !is_done(*clock); });
     return in_calls == waiting - 1 + std::uint64_t{helpers_[caller().process()].idle};

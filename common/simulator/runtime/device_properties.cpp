@@ -3,6 +3,7 @@
 #include <cuda.h>
 
 #include "simulator/runtime/failure.hpp"
+#include "simulator/runtime/persisting_cache.hpp"
 
 /// Calls X(attribute, member of cudaDeviceProp, value) for all that is not 0.
 #define WARPSCHOOL_PROPERTIES(X)                                                                 \
@@ -51,6 +52,28 @@
     X(MaxTexture2DLayeredWidth, maxTexture2DLayered[0], 32768)                                   \
     X(MaxTexture2DLayeredHeight, maxTexture2DLayered[1], 32768)                                  \
     X(MaxTexture2DLayeredLayers, maxTexture2DLayered[2], 2048)                                   \
+    X(MaxTextureCubemapWidth, maxTextureCubemap, 32768)                                          \
+    X(MaxTextureCubemapLayeredWidth, maxTextureCubemapLayered[0], 32768)                         \
+    X(MaxTextureCubemapLayeredLayers, maxTextureCubemapLayered[1], 2046)                         \
+    X(MaxSurface1DWidth, maxSurface1D, 32768)                                                    \
+    X(MaxSurface2DWidth, maxSurface2D[0], 131072)                                                \
+    X(MaxSurface2DHeight, maxSurface2D[1], 65536)                                                \
+    X(MaxSurface3DWidth, maxSurface3D[0], 16384)                                                 \
+    X(MaxSurface3DHeight, maxSurface3D[1], 16384)                                                \
+    X(MaxSurface3DDepth, maxSurface3D[2], 16384)                                                 \
+    X(MaxSurface1DLayeredWidth, maxSurface1DLayered[0], 32768)                                   \
+    X(MaxSurface1DLayeredLayers, maxSurface1DLayered[1], 2048)                                   \
+    X(MaxSurface2DLayeredWidth, maxSurface2DLayered[0], 32768)                                   \
+    X(MaxSurface2DLayeredHeight, maxSurface2DLayered[1], 32768)                                  \
+    X(MaxSurface2DLayeredLayers, maxSurface2DLayered[2], 2048)                                   \
+    X(MaxSurfaceCubemapWidth, maxSurfaceCubemap, 32768)                                          \
+    X(MaxSurfaceCubemapLayeredWidth, maxSurfaceCubemapLayered[0], 32768)                         \
+    X(MaxSurfaceCubemapLayeredLayers, maxSurfaceCubemapLayered[1], 2046)                         \
+    X(MaxPersistingL2CacheSize, persistingL2CacheMaxSize, most_persisting_bytes(card))           \
+    X(MaxAccessPolicyWindowSize, accessPolicyMaxWindowSize, largest_window_bytes(card))          \
+    X(IpcEventSupport, ipcEventSupported, 1)                                                     \
+    X(MemoryPoolSupportedHandleTypes, memoryPoolSupportedHandleTypes,                            \
+      cudaMemHandleTypePosixFileDescriptor)                                                      \
     X(CanMapHostMemory, canMapHostMemory, 1)                                                     \
     X(ConcurrentKernels, concurrentKernels, 1)                                                   \
     X(UnifiedAddressing, unifiedAddressing, 1)                                                   \
@@ -96,6 +119,12 @@ int attribute_of(const profiles::Profile& card, int attribute, std::uint32_t dev
     WARPSCHOOL_PROPERTIES(WARPSCHOOL_GET)
     WARPSCHOOL_FORMER_PROPERTIES(WARPSCHOOL_GET)
 #undef WARPSCHOOL_GET
+    switch (attribute) {
+        case CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED:
+        case CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED: return 1;
+        case CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED: return card.major >= 8 ? 1 : 0;
+        default: break;
+    }
     require(attribute > 0 && attribute < CU_DEVICE_ATTRIBUTE_MAX);
     return 0;
 }

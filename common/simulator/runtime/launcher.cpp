@@ -52,6 +52,11 @@ std::vector<std::byte> pack_arguments(const Function& function, const LoadedKern
     return packed;
 }
 
+/// Whether the host or another process can write an allocation.
+bool may_change_unseen(const machine::Allocation& allocation) {
+    return is_host_visible(allocation) || allocation.storage.is_alias();
+}
+
 /// Whether a kernel only listens, or only speaks, through an allocation that the host can reach.
 bool is_mailbox_of_host(const machine::Allocation& allocation, const device::Footprint& footprint) {
     const machine::ByteSet& written = footprint.written.bytes;
@@ -164,7 +169,7 @@ Effects Launcher::effects_of(const KernelLaunch& launch, device::LaunchOutcome o
         return {.pause =
                     Pause{std::move(outcome.paused), outcome.stop == machine::Stop::Stuck,
                           outcome.has_moved,
-                          std::ranges::any_of(outcome.footprints, is_host_visible, allocation_of),
+                          std::ranges::any_of(outcome.footprints, may_change_unseen, allocation_of),
                           std::move(outcome.findings)}};
     }
     const machine::Code& code = loader_.kernel(*launch.function, launch.config.device).code->code();

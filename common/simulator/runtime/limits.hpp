@@ -9,20 +9,27 @@
 
 #include "simulator/profiles/profile.hpp"
 #include "simulator/runtime/failure.hpp"
+#include "simulator/runtime/persisting_cache.hpp"
 
 namespace warpschool::runtime {
 
 /// Only the sizes of the heap and the stack bear on a kernel. The rest are remembered.
 class Limits {
 public:
-    explicit Limits(const profiles::Profile& card) {
+    explicit Limits(const profiles::Profile& card) : card_(&card) {
+        values_[cudaLimitPersistingL2CacheSize] = first_persisting_bytes(card);
         values_[cudaLimitPrintfFifoSize] = card.multiprocessors * std::size_t{65536};
     }
 
     /// @name An unknown limit fails the call in progress.
     /// @{
     std::size_t get(cudaLimit limit) const { return values_[index_of(limit)]; }
-    void set(cudaLimit limit, std::size_t value) { values_[index_of(limit)] = value; }
+    void set(cudaLimit limit, std::size_t value) {
+        if (limit == cudaLimitPersistingL2CacheSize)
+            value = granted_persisting_bytes(*card_, value);
+        require(limit != cudaLimitMaxL2FetchGranularity || value <= 128);
+        values_[index_of(limit)] = value;
+    }
     /// @}
 
     cudaFuncCache cache_preference = cudaFuncCachePreferNone;
@@ -33,6 +40,7 @@ private:
         return limit;
     }
 
+    const profiles::Profile* card_;
     /// In the order of cudaLimit: stack, printf buffer, heap, two for nested launches, two for L2.
     std::array<std::size_t, 7> values_{1024, 0, 8U << 20U, 2, 2048, 64, 0};
 };

@@ -65,6 +65,7 @@ Effects Performer::outline(const Task& task) {
 
 Effects Performer::run(Task& task, machine::Resumption how) {
     guard_.open_for_device();
+    const auto turn = allocator_.others().take_turn();
     RegisteredMemory& registered = allocator_.registered();
     registered.lend_from(caller());
     Effects effects;

@@ -68,6 +68,9 @@ public:
     /// Gets ready for the program's own code to run again.
     void settle();
 
+    /// True if the work of another process can change memory that this one has.
+    bool shares_memory() const { return allocator_.others().shares_memory(); }
+
 private:
     Effects start(const Task& task);
     void check_order(const Task& task, Effects& effects);

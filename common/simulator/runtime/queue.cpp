@@ -1,5 +1,7 @@
 #include "simulator/runtime/queue.hpp"
 
+#include "simulator/runtime/shared_events.hpp"
+
 namespace warpschool::runtime {
 namespace {
 
@@ -36,6 +38,7 @@ void Queue::record(Event& event, cudaStream_t handle) {
     event.clock = stream.timeline.clock;
     event.last_work = stream.last_work;
     event.time = std::chrono::steady_clock::now();
+    if (event.shared) announce_record(this_call().runtime(), event, handle);
 }
 
 void Queue::wait(cudaStream_t handle, Event& event) {
@@ -78,6 +81,8 @@ void Queue::query(cudaEvent_t handle) {
     const std::shared_ptr<Event> event = streams_.events.share(handle);
     captures_.forbid_waiting(*event);
     if (this_call().is_status_dropped()) return;
+    require(is_reached_by_others(*event), cudaErrorNotReady);
+    awaited_event(this_call().runtime(), handle);
     answer_query(order::Clock(event->clock), event->last_work, event->said_not_ready);
     synchronise(*event);
 }

@@ -241,13 +241,26 @@ private:
             phrase("operand.host-memory.advice"), nullptr);
     }
 
+    void check_rights(const Operand& operand, const machine::Allocation& allocation) {
+        const bool writes = operand.use != Use::Reads && operand.use != Use::Spans;
+        const auto denial = allocation.rights->deny(offset_of(operand, allocation),
+                                                    static_cast<std::uint64_t>(extent_of(operand)),
+                                                    1U << device_, writes);
+        if (!denial) return;
+        end(trace::FindingKind::BadPointer,
+            phrase("mapping.denied", site_.name, writes ? "writes" : "reads", denial->offset,
+                   allocation_name(allocation.info), denial->why),
+            phrase("mapping.denied.advice", denial->why), &allocation);
+    }
+
     void check_inside(const Operand& operand, const machine::Allocation& allocation) {
         if (allocation.freed) {
             end(trace::FindingKind::UseAfterFree,
                 phrase("operand.freed", site_.name, allocation_name(allocation.info), operand.name),
                 phrase("operand.freed.advice"), &allocation);
         }
-        if (!is_host_visible(allocation) && (reachable_ >> allocation.info.device) % 2 == 0) {
+        if (!is_host_visible(allocation) && allocation.rights == nullptr &&
+            (reachable_ >> allocation.info.device) % 2 == 0) {
             end(trace::FindingKind::BadPointer,
                 phrase("operand.other-device", site_.name, device_,
                        allocation_name(allocation.info), allocation.info.device, operand.name),
@@ -264,6 +277,7 @@ private:
                                               : phrase("operand.overrun.advice"),
                 &allocation);
         }
+        if (allocation.rights != nullptr) check_rights(operand, allocation);
         if (reinterpret_cast<std::uint64_t>(operand.address) % operand.element_bytes != 0) {
             end(trace::FindingKind::Misaligned,
                 phrase("operand.misaligned", site_.name, operand.name, operand.element_bytes),

@@ -5,6 +5,7 @@
 
 #include "simulator/order/messages.hpp"
 #include "simulator/runtime/host_memory.hpp"
+#include "simulator/runtime/shared_events.hpp"
 
 namespace warpschool::runtime {
 namespace {
@@ -145,7 +146,7 @@ void Runtime::launch(const LaunchRequest& request, cudaStream_t stream,
 void Runtime::wait_for_event(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
     if (flags == cudaEventWaitExternal) throw Refusal{phrase("feature.external-events")};
     require(flags == 0);
-    queue.wait(stream, streams.events[event]);
+    queue.wait(stream, awaited_event(*this, event));
 }
 
 void Runtime::add_callback(cudaStream_t stream, const void* callback, const void* data) {
@@ -212,6 +213,7 @@ void Runtime::conclude(int status) {
     // A program that gives up is not expected to tidy.
     if (status == 0 && !devices.have_fault()) {
         allocator.report_leaks(recorder);
+        virtual_memory.report_leaks(recorder);
         if (!was_reset) library_leaks.report(recorder);
     }
     if (backlog.is_empty()) recorder.log_exit();

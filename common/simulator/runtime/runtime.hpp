@@ -19,6 +19,7 @@
 #include "simulator/runtime/settings.hpp"
 #include "simulator/runtime/streams.hpp"
 #include "simulator/runtime/transfers.hpp"
+#include "simulator/runtime/virtual_memory.hpp"
 
 namespace warpschool::runtime {
 
@@ -49,6 +50,7 @@ struct Runtime {
     Performer performer{memory, devices, launcher, transfers, allocator, checker, guard, recorder};
     Backlog backlog{performer, devices, recorder, lock};
     Queue queue{streams, captures, devices, performer, backlog, checker, recorder};
+    VirtualMemory virtual_memory{allocator, queue, settings.seed};
     Handles<cudaArray_const_t, Array> arrays{"array"};
     Handles<cudaMemPool_t, Pool> pools{"pool", cudaErrorInvalidValue};
     bool was_reset = false;

@@ -34,7 +34,9 @@ cudaEvent_t Streams::create_event(unsigned flags) {
         cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess;
     const bool has_timing = (flags & cudaEventDisableTiming) == 0;
     require((flags & ~kFlags) == 0 && !(has_timing && (flags & cudaEventInterprocess) != 0));
-    return events.add({++last_event_, has_timing, current_device()});
+    Event event{++last_event_, has_timing, current_device()};
+    event.is_shareable = (flags & cudaEventInterprocess) != 0;
+    return events.add(std::move(event));
 }
 
 cudaGraphExec_t Streams::instantiate(const Graph& graph) {

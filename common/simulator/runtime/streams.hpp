@@ -16,6 +16,7 @@
 namespace warpschool::runtime {
 
 struct Capture;
+class SharedBlock;
 
 /// @name Stream priorities. They are remembered, and change nothing.
 /// @{
@@ -34,7 +35,8 @@ struct Stream {
     int priority = kLeastPriority;
     std::optional<order::Point> last_work{};  ///< Its last operation that takes a GPU some time.
     CapturePoint captured{};
-    bool said_not_ready = false;  ///< To the last query.
+    bool said_not_ready = false;                      ///< To the last query.
+    std::map<int, cudaLaunchAttributeValue> hints{};  ///< Its attributes, but for the priority.
 
     unsigned flags() const {
         return timeline.role == order::Role::NonBlocking ? cudaStreamNonBlocking
@@ -54,6 +56,8 @@ struct Event {
     std::optional<CapturePoint> captured{};         ///< Set if it was last recorded in a capture.
     std::optional<trace::Location> unawaited_at{};  ///< Its last record, until that is waited for.
     std::vector<order::LostRecord> lost{};          ///< Since it was last waited for.
+    bool is_shareable = false;
+    std::shared_ptr<SharedBlock> shared{};  ///< Set once other processes can have it.
 };
 
 /// The streams, events and graphs that exist. Bad arguments fail the call in progress.

@@ -74,6 +74,19 @@ void check_pitch(const Side& side, Extent extent, cudaError_t code) {
          phrase("copy.overrun.advice"), &allocation);
 }
 
+/// A copy is carried out by whichever device has the rights.
+void require_rights(const machine::Allocation& allocation, std::uint64_t address,
+                    std::uint64_t bytes, std::string_view verb) {
+    if (allocation.rights == nullptr) return;
+    const auto denial =
+        allocation.rights->deny(address - allocation.info.address, bytes, ~0U, verb == "writes");
+    if (!denial) return;
+    fail(cudaErrorInvalidValue, trace::FindingKind::BadPointer,
+         phrase("mapping.denied", this_call().name(), verb, denial->offset,
+                allocation_name(allocation.info), denial->why),
+         phrase("mapping.denied.advice", denial->why), &allocation);
+}
+
 }  // namespace
 
 Side Transfers::resolve(Side side, Extent extent, std::string_view verb) const {
@@ -103,6 +116,7 @@ Side Transfers::resolve(Side side, Extent extent, std::string_view verb) const {
         span > allocation.info.address + allocation.info.bytes - side.address) {
         fail_out_of_bounds(allocation, side.address, span, verb);
     }
+    require_rights(allocation, side.address, span, verb);
     return side;
 }
 

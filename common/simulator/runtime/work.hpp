@@ -91,7 +91,9 @@ struct Release {
 };
 
 /// Only orders other work.
-struct Nothing {};
+struct Nothing {
+    std::shared_ptr<void> keeper{};  ///< Is let go when its stream has passed it, or has a fault.
+};
 
 /// An action, and the call that asked for it.
 struct Work {

@@ -72,7 +72,8 @@ INSTANTIATE_TEST_SUITE_P(Conformance, Program, testing::ValuesIn(programs_in("co
 class WrongCalls : public testing::TestWithParam<fs::path> {};
 
 TEST_P(WrongCalls, GetTheStatusesOfAGpu) {
-    EXPECT_EQ(harness::simulate(GetParam()).outcome.out, recorded_output(GetParam()));
+    const fs::path program = harness::build({.sources = {GetParam()}, .libraries = {"cuda"}});
+    EXPECT_EQ(harness::run(program).outcome.out, recorded_output(GetParam()));
 }
 
 INSTANTIATE_TEST_SUITE_P(All, WrongCalls, testing::ValuesIn(programs_in("statuses")),

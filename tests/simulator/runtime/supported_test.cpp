@@ -62,7 +62,7 @@ TEST(SupportedPage, IsCurrent) {
     const std::string page = kSupportedHeading + function_section("Runtime API", true) +
                              function_section("Driver API", false) + instruction_sections();
     ASSERT_NE(page.find("`cudaMalloc`"), std::string::npos);
-    ASSERT_EQ(page.find("`cudaIpcGetMemHandle`"), std::string::npos);
+    ASSERT_EQ(page.find("`cudaFreeMipmappedArray`"), std::string::npos);
     const auto file = harness::source_path("docs/supported.md");
     if (!support::environment_variable("WARPSCHOOL_UPDATE_DOCS").empty()) {
         support::write_file(file, page);

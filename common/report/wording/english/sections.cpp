@@ -19,6 +19,7 @@ const Catalogue& english() {
         library_arguments(),
         library_extensions(),
         library_routines(),
+        mappings(),
         names(),
         nccl(),
         races(),

@@ -19,6 +19,7 @@ Section launches();
 Section library_arguments();
 Section library_extensions();
 Section library_routines();
+Section mappings();
 Section names();
 Section nccl();
 Section races();

@@ -32,7 +32,7 @@ constexpr Entry kStatusesEntries[] = {
      "through a wild pointer, or to a descriptor that the program did not open."},
 
     {"handle.noun",
-     "{0|stream=stream|event=event|array=array|module=module|pool=memory "
+     "{0|mappable=memory handle|stream=stream|event=event|array=array|module=module|pool=memory "
      "pool|graph=graph|executable=executable "
      "graph|{0}}"},
     {"handle.stale", "the {0} given to {1} was never created, or has been destroyed"},

@@ -10,8 +10,10 @@ constexpr Entry kTexturesEntries[] = {
     {"texture.channels.advice",
      "A texel has 1, 2 or 4 equal channels of 8, 16 or 32 bits. Pad a float3 to a float4, and "
      "keep a double as an int2."},
-    {"texture.bad-pointer",
-     "cudaCreateTextureObject got a pointer that is not to live device memory"},
+    {"texture.cube", "{0} cannot make a cubemap of {1} by {2} by {3} texels"},
+    {"texture.cube.advice",
+     "A cubemap's faces are square. Its depth is 6, or 6 for each layer if it is layered."},
+    {"texture.bad-pointer", "{0} got a pointer that is not to live device memory"},
     {"texture.bad-pointer.advice",
      "Copy the data to the device, and give the resource the pointer from cudaMalloc."},
     {"texture.start",

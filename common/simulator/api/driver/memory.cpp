@@ -13,22 +13,6 @@ void* as_pointer(CUdeviceptr address) { return reinterpret_cast<void*>(address);
 
 void** as_slot(CUdeviceptr* address) { return reinterpret_cast<void**>(address); }
 
-Side side_of_2d(CUmemorytype type, const void* host, CUdeviceptr device, size_t pitch, size_t x,
-                size_t y) {
-    if (type == CU_MEMORYTYPE_ARRAY) throw Refusal{phrase("feature.driver-arrays")};
-    Side side = side_at(type == CU_MEMORYTYPE_HOST ? host : as_pointer(device), pitch);
-    side.address += y * pitch + x;
-    return side;
-}
-
-void copy_2d(Runtime& runtime, const CUDA_MEMCPY2D& copy, CUstream stream, Manner manner) {
-    runtime.copy(side_of_2d(copy.dstMemoryType, copy.dstHost, copy.dstDevice, copy.dstPitch,
-                            copy.dstXInBytes, copy.dstY),
-                 side_of_2d(copy.srcMemoryType, copy.srcHost, copy.srcDevice, copy.srcPitch,
-                            copy.srcXInBytes, copy.srcY),
-                 {copy.WidthInBytes, copy.Height}, cudaMemcpyDefault, stream, manner);
-}
-
 }  // namespace
 
 WARPSCHOOL_EXPORT CUresult cuMemAlloc(CUdeviceptr* pointer, size_t bytes) {
@@ -108,8 +92,9 @@ WARPSCHOOL_EXPORT CUresult cuMemGetAddressRange(CUdeviceptr* start, size_t* byte
     return driver_call<__func__>([=](Runtime& runtime) {
         const machine::Allocation* allocation = runtime.allocator.find(as_pointer(pointer));
         require(allocation != nullptr, cudaErrorSymbolNotFound);
-        give_if_asked(start, allocation->info.address);
-        give_if_asked(bytes, allocation->info.bytes);
+        const auto mapped = runtime.virtual_memory.mapping_at(pointer);
+        give_if_asked(start, mapped ? mapped->address : allocation->info.address);
+        give_if_asked(bytes, mapped ? mapped->memory->bytes() : allocation->info.bytes);
     });
 }
 
@@ -148,11 +133,6 @@ WARPSCHOOL_EXPORT CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t
     return driver_call<__func__>([=](Runtime& runtime) {
         runtime.copy({to}, {from}, {bytes}, cudaMemcpyDeviceToDevice, nullptr, Manner::Sync);
     });
-}
-
-WARPSCHOOL_EXPORT CUresult cuMemcpy2D(const CUDA_MEMCPY2D* copy) {
-    return driver_call<__func__>(
-        [=](Runtime& runtime) { copy_2d(runtime, take(copy), nullptr, Manner::Sync); });
 }
 
 WARPSCHOOL_EXPORT CUresult cuMemsetD8(CUdeviceptr to, unsigned char value, size_t count) {
@@ -198,11 +178,6 @@ WARPSCHOOL_EXPORT CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, s
     return driver_call<__func__>([=](Runtime& runtime) {
         runtime.copy({to}, {from}, {bytes}, cudaMemcpyDeviceToDevice, stream, Manner::Async);
     });
-}
-
-WARPSCHOOL_EXPORT CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D* copy, CUstream stream) {
-    return driver_call<__func__>(
-        [=](Runtime& runtime) { copy_2d(runtime, take(copy), stream, Manner::Async); });
 }
 
 WARPSCHOOL_EXPORT CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t count,

@@ -1,5 +1,6 @@
 // The driver API: streams and events.
 #include "simulator/api/entry.hpp"
+#include "simulator/runtime/shared_events.hpp"
 
 using namespace warpschool;
 using namespace warpschool::runtime;
@@ -79,7 +80,7 @@ WARPSCHOOL_EXPORT CUresult cuEventRecord(CUevent event, CUstream stream) {
 
 WARPSCHOOL_EXPORT CUresult cuEventSynchronize(CUevent event) {
     return driver_call<__func__>(
-        [=](Runtime& runtime) { runtime.queue.synchronise(runtime.streams.events[event]); });
+        [=](Runtime& runtime) { runtime.queue.synchronise(awaited_event(runtime, event)); });
 }
 
 WARPSCHOOL_EXPORT CUresult cuEventQuery(CUevent event) {

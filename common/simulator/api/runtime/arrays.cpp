@@ -2,47 +2,11 @@
 #include <cuda_runtime_api.h>
 
 #include "simulator/api/entry.hpp"
-#include "simulator/runtime/device_properties.hpp"
-#include "simulator/runtime/texel_format.hpp"
 
 using namespace warpschool;
 using namespace warpschool::runtime;
 
 namespace {
-
-/// The largest array of the same dimensions. An axis that it cannot have is 0.
-cudaExtent largest_array(const profiles::Profile& card, cudaExtent like, bool is_layered) {
-    const cudaDeviceProp most = properties_of(card);
-    const auto extent = [](std::size_t width, std::size_t height, std::size_t depth) {
-        return cudaExtent{width, height, depth};
-    };
-    if (is_layered && like.height == 0)
-        return extent(most.maxTexture1DLayered[0], 0, most.maxTexture1DLayered[1]);
-    if (is_layered)
-        return extent(most.maxTexture2DLayered[0], most.maxTexture2DLayered[1],
-                      most.maxTexture2DLayered[2]);
-    if (like.height == 0) return extent(most.maxTexture1D, 0, 0);
-    if (like.depth == 0) return extent(most.maxTexture2D[0], most.maxTexture2D[1], 0);
-    return extent(most.maxTexture3D[0], most.maxTexture3D[1], most.maxTexture3D[2]);
-}
-
-void make_array(Runtime& runtime, cudaArray_t* handle, Array array) {
-    give(handle, nullptr);
-    if ((array.flags & cudaArrayCubemap) != 0) throw Refusal{phrase("feature.cubemaps")};
-    if ((array.flags & (cudaArraySparse | cudaArrayDeferredMapping)) != 0)
-        throw Refusal{phrase("feature.sparse-arrays")};
-    require((array.flags & ~unsigned{cudaArrayLayered | cudaArraySurfaceLoadStore |
-                                     cudaArrayTextureGather}) == 0);
-    count_channels(array.format);
-    const cudaExtent size = array.extent;
-    const bool is_layered = (array.flags & cudaArrayLayered) != 0;
-    const cudaExtent most = largest_array(runtime.card, size, is_layered);
-    require(size.width != 0 && (size.depth != 0 || !is_layered));
-    require(size.width <= most.width && size.height <= most.height && size.depth <= most.depth);
-
-    array.allocation = &runtime.allocate(trace::MemoryKind::Array, array.box().bytes());
-    give(handle, const_cast<cudaArray_t>(runtime.arrays.add(array)));
-}
 
 /// A place in an array's first slice.
 struct Corner {
@@ -113,10 +77,7 @@ WARPSCHOOL_EXPORT cudaError_t cudaMalloc3DArray(cudaArray_t* handle,
 
 WARPSCHOOL_EXPORT cudaError_t cudaFreeArray(cudaArray_t handle) {
     return runtime_call<__func__>([=](Runtime& runtime) {
-        if (handle == nullptr) return;
-        runtime.free(reinterpret_cast<void*>(runtime.arrays[handle].allocation->info.address),
-                     Deallocator::Free);
-        runtime.arrays.remove(handle);
+        if (handle != nullptr) free_array(runtime, handle);
     });
 }
 

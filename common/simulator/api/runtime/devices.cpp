@@ -136,10 +136,6 @@ WARPSCHOOL_EXPORT cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* 
     });
 }
 
-WARPSCHOOL_EXPORT cudaError_t cudaCtxResetPersistingL2Cache() {
-    return runtime_call<__func__>([=](Runtime&) {});
-}
-
 WARPSCHOOL_EXPORT cudaError_t cudaProfilerStart() {
     return runtime_call<__func__>([=](Runtime&) {});
 }

@@ -30,6 +30,8 @@ cudaError_t launch_kernel(const LaunchRequest& request, cudaStream_t stream) {
 void apply_launch_attribute(const cudaLaunchAttribute& attribute, LaunchRequest& request) {
     if (attribute.id == cudaLaunchAttributeCooperative)
         request.cooperative = attribute.val.cooperative != 0;
+    if (attribute.id == cudaLaunchAttributeAccessPolicyWindow)
+        check_window(this_call().runtime().card, attribute.val.accessPolicyWindow);
     if (attribute.id == cudaLaunchAttributeProgrammaticEvent)
         throw Refusal{phrase("feature.programmatic-events")};
     const auto& cluster = attribute.val.clusterDim;

@@ -76,7 +76,10 @@ WARPSCHOOL_EXPORT cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool,
         }
         const auto device = static_cast<std::uint32_t>(location.id);
         require(device < runtime.devices.count());
-        give(pool, runtime.pools.add({.device = device}));
+        require(wanted.handleTypes <= cudaMemHandleTypePosixFileDescriptor, cudaErrorNotSupported);
+        give(pool,
+             runtime.pools.add(
+                 {.device = device, .is_shareable = wanted.handleTypes != cudaMemHandleTypeNone}));
     });
 }
 

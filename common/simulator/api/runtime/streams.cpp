@@ -2,6 +2,7 @@
 #include <cuda_runtime_api.h>
 
 #include "simulator/api/entry.hpp"
+#include "simulator/runtime/shared_events.hpp"
 
 using namespace warpschool;
 using namespace warpschool::runtime;
@@ -44,15 +45,6 @@ WARPSCHOOL_EXPORT cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long
 WARPSCHOOL_EXPORT cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
     return runtime_call<__func__>([=](Runtime& runtime) {
         give(device, static_cast<int>(runtime.streams[stream].timeline.device));
-    });
-}
-
-WARPSCHOOL_EXPORT cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID,
-                                                     const cudaStreamAttrValue* value) {
-    return runtime_call<__func__>([=](Runtime& runtime) {
-        // Each of a stream's attributes is a hint about speed.
-        runtime.streams[stream];
-        require(value != nullptr);
     });
 }
 
@@ -116,7 +108,7 @@ WARPSCHOOL_EXPORT cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaSt
 
 WARPSCHOOL_EXPORT cudaError_t cudaEventSynchronize(cudaEvent_t event) {
     return runtime_call<__func__>(
-        [=](Runtime& runtime) { runtime.queue.synchronise(runtime.streams.events[event]); });
+        [=](Runtime& runtime) { runtime.queue.synchronise(awaited_event(runtime, event)); });
 }
 
 WARPSCHOOL_EXPORT cudaError_t cudaEventQuery(cudaEvent_t event) {

@@ -40,13 +40,14 @@ std::optional<Region> meant_region(const Warp& warp, const Provenance& provenanc
 }
 
 fault::BadAccess::Why why_turned_down(const std::optional<Region>& meant, const LaneAccess& access,
-                                      const LaunchConfig& config) {
+                                      AccessKind kind, const LaunchConfig& config) {
     using enum fault::BadAccess::Why;
     if (!meant && space_at(access.address) == ptx::Space::Shared) return FarInShared;
     if (!meant) return access.address < kNullReach ? Null : Unreachable;
     if (meant->allocation != nullptr && meant->allocation->freed) return Freed;
     if (is_on_closed_device(*meant, config)) return OtherDevice;
     if (!meant->holds(access.address, access.bytes)) return Overrun;
+    if (is_denied(*meant, access.address, kind, config)) return Denied;
     return access.address % access.bytes != 0 ? Misaligned : ReadOnly;
 }
 
@@ -68,7 +69,7 @@ bool is_read_only(const Region& region) {
 }
 
 bool is_on_closed_device(const Region& region, const LaunchConfig& config) {
-    if (region.allocation == nullptr) return false;
+    if (region.allocation == nullptr || region.has_rights()) return false;
     const trace::Allocation& info = region.allocation->info;
     return info.device != config.device && ((config.peers >> info.device) & 1U) == 0 &&
            info.kind != trace::MemoryKind::Managed && info.kind != trace::MemoryKind::Pinned;
@@ -83,8 +84,9 @@ void turn_down_access(Warp& warp, const MemoryOperation& operation, const Proven
                       const LaneAccess& access) {
     Worker& worker = warp.worker();
     const std::optional<Region> meant = meant_region(warp, provenance, access);
-    const fault::BadAccess bad{why_turned_down(meant, access, worker.grid().config), operation.kind,
-                               access.address, access.bytes, meant.value_or(Region{})};
+    const fault::BadAccess bad{why_turned_down(meant, access, operation.kind, worker.grid().config),
+                               operation.kind, access.address, access.bytes,
+                               meant.value_or(Region{})};
     emit_fault(warp, operation.instruction, access.lane, bad);
     if (bad.why == fault::BadAccess::Why::Misaligned) worker.stop(Stop::MisalignedAddress);
     if (!gpu_lets_pass(worker, bad)) worker.stop(Stop::IllegalAddress);

@@ -100,10 +100,11 @@ bool Locator::locate_first_lane() {
     for (const unsigned lane : EachLane(rest_)) {
         const std::uint64_t other = address_of(lane);
         const bool is_near = other - address + kDeltaReach < 2 * kDeltaReach;
-        if (is_near && other % access_.bytes == 0 && region->holds(other, access_.bytes))
+        if (is_near && other % access_.bytes == 0 && region->holds(other, access_.bytes) &&
+            !is_denied(*region, other, operation_.kind, warp_.worker().grid().config))
             lanes |= lane_bit(lane);
     }
-    provenance_.recent = region;
+    provenance_.recent = region->has_rights() ? nullptr : region;
     measure(lanes);
     enter(*region);
     return true;
@@ -114,6 +115,7 @@ bool Locator::is_valid(const Region* region, std::uint64_t address) const {
         return false;
     if (operation_.kind != AccessKind::Load && is_read_only(*region)) return false;
     if (is_on_closed_device(*region, warp_.worker().grid().config)) return false;
+    if (is_denied(*region, address, operation_.kind, warp_.worker().grid().config)) return false;
     const std::vector<const Region*>& meant = provenance_.regions;
     return !provenance_.is_known() || std::find(meant.begin(), meant.end(), region) != meant.end();
 }

@@ -55,7 +55,7 @@ void Regions::learn_from(Access& access, bool is_all) {
     Shape* const shape = is_all ? shapes_.of(access, provenance_of(operation).habit) : nullptr;
     access.shape = shape;
     // On the stacks, lanes with one address lie apart.
-    if (shape == nullptr || region.space == ptx::Space::Local) return;
+    if (shape == nullptr || region.space == ptx::Space::Local || region.has_rights()) return;
     usuals_[operation.index] = {
         .lanes = access.lanes,
         .first_cell =

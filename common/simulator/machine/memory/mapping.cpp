@@ -41,6 +41,8 @@ Mapping::Mapping(std::size_t bytes, std::size_t dense_bytes)
     }
 }
 
+Mapping Mapping::of_pages(std::size_t bytes) { return Mapping(std::max(bytes, kSmallestMapped)); }
+
 Mapping::~Mapping() {
     if (bytes_ >= kSmallestMapped) {
         munmap(start_, bytes_);

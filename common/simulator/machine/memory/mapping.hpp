@@ -16,6 +16,9 @@ public:
 
     /// The same, where the first `dense_bytes` are likely to be used in full if at all.
     Mapping(std::size_t bytes, std::size_t dense_bytes);
+    /// One that starts on a page, and whose pages its owner may replace.
+    static Mapping of_pages(std::size_t bytes);
+
     ~Mapping();
     Mapping(Mapping&& other) noexcept { swap(other); }
     Mapping& operator=(Mapping&& other) noexcept {

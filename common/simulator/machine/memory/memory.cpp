@@ -14,17 +14,25 @@ std::uint64_t end_of(const Allocation& allocation) {
     return allocation.info.address + allocation.info.bytes;
 }
 
+std::uint64_t gap_in(AddressRange range) { return std::max(range.bytes >> 16U, kHeapGap); }
+
 }  // namespace
 
 Allocation& Memory::allocate(trace::MemoryKind kind, std::uint64_t bytes, trace::Location location,
                              std::string name, std::uint32_t device) {
     const bool on_heap = kind == trace::MemoryKind::Heap;
-    const std::uint64_t gap = on_heap ? kHeapGap : std::max(range_.bytes >> 16U, kHeapGap);
-    Allocation& allocation = record(
-        {0, kind, take_addresses(bytes, gap), bytes, std::move(name), std::move(location), device},
-        nullptr);
+    const std::uint64_t gap = on_heap ? kHeapGap : gap_in(range_);
+    Allocation& allocation = record({0, kind, take_addresses(bytes, gap, kAllocationAlignment),
+                                     bytes, std::move(name), std::move(location), device},
+                                    nullptr);
     if (on_heap) heap_bytes_.at(device) += bytes;
     return allocation;
+}
+
+Allocation& Memory::reserve(std::uint64_t bytes, std::uint64_t alignment,
+                            trace::Location location) {
+    const std::uint64_t address = take_addresses(bytes, gap_in(range_), alignment);
+    return record({0, trace::MemoryKind::Device, address, bytes, {}, std::move(location)}, nullptr);
 }
 
 Allocation& Memory::adopt(trace::MemoryKind kind, std::uint64_t address, std::byte* backing,
@@ -38,6 +46,7 @@ void Memory::release(Allocation& allocation, trace::Location location) {
     if (allocation.info.kind == trace::MemoryKind::Heap)
         heap_bytes_.at(allocation.info.device) -= allocation.info.bytes;
     allocation.storage = Storage();
+    allocation.rights = nullptr;
     allocation.freed = true;
     allocation.freed_at = std::move(location);
 }
@@ -74,10 +83,11 @@ bool Memory::is_device_address(std::uint64_t address) const {
     return address - range_.start < range_.bytes;
 }
 
-std::uint64_t Memory::take_addresses(std::uint64_t bytes, std::uint64_t gap) {
+std::uint64_t Memory::take_addresses(std::uint64_t bytes, std::uint64_t gap,
+                                     std::uint64_t alignment) {
     const auto start = range_.start;
     for (int wraps = 0; wraps < 2 && bytes < range_.bytes;) {
-        const std::uint64_t offset = round_up(next_offset_ + gap, kAllocationAlignment);
+        const std::uint64_t offset = round_up(start + next_offset_ + gap, alignment) - start;
         if (offset + bytes + gap > range_.bytes) {
             next_offset_ = 0;
             ++wraps;

@@ -11,6 +11,7 @@
 #include <string>
 
 #include "simulator/machine/memory/origins.hpp"
+#include "simulator/machine/memory/page_rights.hpp"
 #include "simulator/machine/memory/storage.hpp"
 #include "simulator/trace/control.hpp"
 #include "simulator/trace/trace.hpp"
@@ -23,6 +24,7 @@ struct Allocation {
     Storage storage;  ///< Empty once freed.
     bool freed = false;
     trace::Location freed_at{};
+    const PageRights* rights = nullptr;  ///< If it is set, it stands in for peer access.
 
     bool contains(std::uint64_t address) const { return address - info.address < info.bytes; }
 };
@@ -52,6 +54,9 @@ public:
     /// @throws std::bad_alloc if the host has no address space for it.
     Allocation& allocate(trace::MemoryKind kind, std::uint64_t bytes, trace::Location location,
                          std::string name = {}, std::uint32_t device = 0);
+
+    /// The same, at a multiple of `alignment`, for a caller that replaces its Storage.
+    Allocation& reserve(std::uint64_t bytes, std::uint64_t alignment, trace::Location location);
 
     /// Lets the device reach host memory, which the caller owns.
     /// @param address What the program calls it.
@@ -102,7 +107,7 @@ protected:
     void take_heap_bytes(const Memory& other) { heap_bytes_ = other.heap_bytes_; }
 
 private:
-    std::uint64_t take_addresses(std::uint64_t bytes, std::uint64_t gap);
+    std::uint64_t take_addresses(std::uint64_t bytes, std::uint64_t gap, std::uint64_t alignment);
     const Allocation* live_allocation_in(std::uint64_t first, std::uint64_t end) const;
     Allocation& record(trace::Allocation info, std::byte* backing);
 

@@ -57,7 +57,7 @@ Allocation* MemoryMirror::reflect(const Allocation* original) const {
         device_.prepare(*original);
         reflection.original = original;
         reflection.copy = {original->info, Storage(original->storage.size(), seed()),
-                           original->freed, original->freed_at};
+                           original->freed, original->freed_at, original->rights};
         cost_ += std::min(original->storage.size(), kCostOfClearing);
     }
     return &reflection.copy;

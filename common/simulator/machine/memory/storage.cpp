@@ -39,6 +39,15 @@ Storage::Storage(std::uint64_t bytes, std::uint64_t seed, std::byte* backing)
     is_whole_ = host_shares_;
 }
 
+Storage Storage::alias(std::uint64_t bytes, std::uint64_t seed, std::byte* data,
+                       std::uint64_t* written) {
+    Storage storage(bytes, seed, data);
+    storage.written_ = written;
+    storage.host_shares_ = storage.is_whole_ = false;
+    storage.is_alias_ = true;
+    return storage;
+}
+
 template <class Visit>
 bool Storage::visit_unwritten(std::uint64_t offset, std::uint64_t bytes, Visit visit) const {
     if (is_whole()) return true;
@@ -60,7 +69,7 @@ void Storage::write(std::uint64_t offset, const void* from, std::uint64_t bytes)
 void Storage::fill(std::uint64_t offset, std::uint8_t value, std::uint64_t bytes) {
     // Pages that were never touched hold zeros already, and stay free.
     const bool is_zero_already = value == 0 && !host_shares_ && !is_whole() && !has_taints() &&
-                                 !is_private_ && is_blank(offset, bytes);
+                                 !is_private_ && !is_alias_ && is_blank(offset, bytes);
     if (!is_zero_already) std::memset(data_ + offset, value, bytes);
     mark_overwritten(offset, bytes);
 }
@@ -162,6 +171,10 @@ void Storage::erase(std::uint64_t offset, std::uint64_t bytes) {
     if (bytes == 0) return;
     clear_written(offset, bytes);
     if (!is_private_) std::memset(data_ + offset, 0, bytes);  // As fill() expects of blank bytes.
+    forget_taints(offset, bytes);
+}
+
+void Storage::forget_taints(std::uint64_t offset, std::uint64_t bytes) {
     if (!has_taints()) return;
     partly_written_.erase(partly_written_.lower_bound(offset),
                           partly_written_.lower_bound(offset + bytes));
@@ -179,7 +192,7 @@ void Storage::strew_garbage() {
 }
 
 void Storage::populate(std::uint64_t offset, std::uint64_t bytes) const {
-    if (!host_shares_) mapping_.populate(offset, bytes);
+    if (!host_shares_ && !is_alias_) mapping_.populate(offset, bytes);
 }
 
 Storage::Snapshot Storage::save(std::uint64_t offset, std::uint64_t bytes) const {
@@ -229,7 +242,7 @@ bool Storage::is_blank(std::uint64_t offset, std::uint64_t bytes) const {
 }
 
 void Storage::mark_overwritten(std::uint64_t offset, std::uint64_t bytes) {
-    if (bytes == size_ && !is_private_) {
+    if (bytes == size_ && !is_private_ && !is_alias_) {
         is_whole_ = true;
     } else {
         mark_written(offset, bytes);

@@ -46,6 +46,12 @@ public:
     /// @param backing The memory to use, if the host shares it; else the Storage has its own.
     Storage(std::uint64_t bytes, std::uint64_t seed, std::byte* backing = nullptr);
 
+    /// Over memory that the caller owns, and that other Storages or processes may use too.
+    /// @param written A bit for each byte.
+    static Storage alias(std::uint64_t bytes, std::uint64_t seed, std::byte* data,
+                         std::uint64_t* written);
+    bool is_alias() const { return is_alias_; }
+
     std::uint64_t size() const { return size_; }
 
     /// The bytes. Unless the host shares them, only written ones have their true value here.
@@ -126,6 +132,9 @@ public:
     /// Makes a range as if nothing had ever been stored in it.
     void erase(std::uint64_t offset, std::uint64_t bytes);
 
+    /// Drops the history of a range's unwritten bytes.
+    void forget_taints(std::uint64_t offset, std::uint64_t bytes);
+
     /// Fills memory that the host shares with garbage, by which its untouched parts are known.
     void strew_garbage();
 
@@ -166,6 +175,7 @@ private:
     mutable unsigned looks_ = 0;
     bool host_shares_ = false;
     bool is_private_ = false;
+    bool is_alias_ = false;  ///< It is never whole, as only its bits are seen by the others.
     mutable bool is_whole_ = false;
     mutable bool has_taints_ = false;
 };

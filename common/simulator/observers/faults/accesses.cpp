@@ -35,6 +35,15 @@ trace::Phrase overrun_advice(const BadAccess& access) {
                                : phrase("access.overrun.advice");
 }
 
+void describe_denial(const Scene& scene, const BadAccess& access, trace::Finding& finding) {
+    const auto denial = access.region.allocation->rights->deny(
+        access.offset(), 1, 1U << scene.findings.config().device,
+        access.kind != machine::AccessKind::Load);
+    finding.message = phrase("mapping.denied", scene.thread(), key_of(access.kind), denial->offset,
+                             region_name(access.region), denial->why);
+    finding.advice = phrase("mapping.denied.advice", denial->why);
+}
+
 void describe_access(const Scene& scene, const BadAccess& access, trace::Finding& finding) {
     const trace::Phrase thread = scene.thread();
     const std::string_view verb = key_of(access.kind);
@@ -81,6 +90,7 @@ void describe_access(const Scene& scene, const BadAccess& access, trace::Finding
             finding.message = phrase("access.read-only", thread, verb, region_name(access.region));
             finding.advice = phrase("access.read-only.advice");
             break;
+        case BadAccess::Why::Denied: describe_denial(scene, access, finding); break;
     }
     if (allocation != nullptr) add_allocation_line(finding, allocation->info);
 }

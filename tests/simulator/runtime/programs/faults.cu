@@ -35,6 +35,7 @@ volatile int seen;
 __attribute__((noinline)) void clear_as_a_library_does();
 
 #include "faults/host_access.cuh"
+#include "faults/mappings.cuh"
 #include "faults/memory.cuh"
 #include "faults/statuses.cuh"
 #include "faults/streams.cuh"

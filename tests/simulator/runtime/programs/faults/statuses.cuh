@@ -180,8 +180,7 @@ CASE(time_polled) {
 }
 
 CASE(unsupported_function) {
-    cudaIpcMemHandle_t handle{};
-    MUST(cudaIpcGetMemHandle(&handle, device_array(1)));  // error: unsupported
+    MUST(cudaFreeMipmappedArray(nullptr));  // error: unsupported
 }
 
 CASE(unsupported_flag_in_the_driver) {
