@@ -8,6 +8,10 @@
 namespace warpschool::runtime {
 namespace {
 
+/// The numbers that the driver gives to video, compressed and packed formats.
+constexpr unsigned kFirstPackedFormat = 0x50;
+constexpr unsigned kLastDriverFormat = 0xFF;
+
 struct ChannelFormat {
     CUarray_format name;
     cudaChannelFormatKind kind;
@@ -46,9 +50,10 @@ unsigned count_channels(const cudaChannelFormatDesc& format) {
 }
 
 cudaChannelFormatDesc channels_of(CUarray_format format, unsigned count) {
-    if (format > CU_AD_FORMAT_FLOAT) throw Refusal{phrase("feature.texel-formats")};
+    require(count <= 4 && format <= kLastDriverFormat);
+    if (format >= kFirstPackedFormat) throw Refusal{phrase("feature.texel-formats")};
     const auto* found = std::ranges::find(kChannelFormats, format, &ChannelFormat::name);
-    require(found != std::end(kChannelFormats) && count <= 4);
+    require(found != std::end(kChannelFormats));
     const auto bits = [&](unsigned channel) { return channel < count ? found->bits : 0; };
     return {bits(0), bits(1), bits(2), bits(3), found->kind};
 }

@@ -107,8 +107,10 @@ WARPSCHOOL_EXPORT CUresult cuTexObjectCreate(CUtexObject* handle,
                                              const CUDA_RESOURCE_VIEW_DESC* view) {
     return driver_call<__func__>([=](Runtime& runtime) {
         require(handle != nullptr);
+        const std::uint64_t texture =
+            make_texture(runtime, {for_runtime(take(resource)), for_runtime(take(how))});
         if (view != nullptr) throw Refusal{phrase("feature.resource-views")};
-        give(handle, make_texture(runtime, {for_runtime(take(resource)), for_runtime(take(how))}));
+        give(handle, texture);
     });
 }
 

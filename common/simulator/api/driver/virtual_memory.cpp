@@ -10,7 +10,8 @@ namespace {
 
 std::uint32_t device_at(const Runtime& runtime, CUmemLocation location,
                         cudaError_t no_such_device = cudaErrorInvalidValue) {
-    require(location.type != CU_MEM_LOCATION_TYPE_INVALID);
+    constexpr unsigned kLastKindOfHost = 4;  // Older headers do not name these.
+    require(location.type != CU_MEM_LOCATION_TYPE_INVALID && location.type <= kLastKindOfHost);
     if (location.type != CU_MEM_LOCATION_TYPE_DEVICE)
         throw Refusal{phrase("feature.host-mappings")};
     require(static_cast<std::uint32_t>(location.id) < runtime.devices.count(), no_such_device);
@@ -20,10 +21,11 @@ std::uint32_t device_at(const Runtime& runtime, CUmemLocation location,
 /// What the card makes of the properties that a program asks for.
 CUmemAllocationProp granted(const Runtime& runtime, CUmemAllocationProp wanted) {
     require(wanted.type == CU_MEM_ALLOCATION_TYPE_PINNED);
-    device_at(runtime, wanted.location, cudaErrorInvalidDevice);
     require(wanted.requestedHandleTypes <= CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR,
             cudaErrorNotSupported);
-    if (wanted.allocFlags.usage != 0) throw Refusal{phrase("feature.sparse-arrays")};
+    device_at(runtime, wanted.location, cudaErrorInvalidDevice);
+    if (wanted.allocFlags.usage == CU_MEM_CREATE_USAGE_TILE_POOL)
+        throw Refusal{phrase("feature.sparse-arrays")};
     if (attribute_of(runtime.card, CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED) == 0)
         wanted.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_NONE;
     return wanted;
@@ -100,11 +102,11 @@ WARPSCHOOL_EXPORT CUresult cuMemSetAccess(CUdeviceptr start, size_t bytes,
                                           const CUmemAccessDesc* accesses, size_t count) {
     return driver_query<__func__>([=](Runtime& runtime) {
         require(count != 0);
+        const auto pages = runtime.virtual_memory.mapped_pages(start, bytes);
         for (size_t i = 0; i < count; ++i) {
             const CUmemAccessDesc access = take(accesses + i);
             const std::uint32_t device = device_at(runtime, access.location);
-            for (auto& page : runtime.virtual_memory.mapped_pages(start, bytes))
-                set_access(page, device, access.flags);
+            for (auto& page : pages) set_access(page, device, access.flags);
         }
     });
 }
@@ -112,12 +114,11 @@ WARPSCHOOL_EXPORT CUresult cuMemSetAccess(CUdeviceptr start, size_t bytes,
 WARPSCHOOL_EXPORT CUresult cuMemGetAccess(unsigned long long* flags, const CUmemLocation* location,
                                           CUdeviceptr pointer) {
     return driver_query<__func__>([=](Runtime& runtime) {
-        const std::uint32_t device = device_at(runtime, take(location));
         const auto mapped = runtime.virtual_memory.mapping_at(pointer);
         if (!mapped) fail(cudaErrorInvalidValue);
         const auto pages =
             runtime.virtual_memory.mapped_pages(mapped->address, mapped->memory->bytes());
-        give(flags, access_of(pages.front(), device));
+        give(flags, access_of(pages.front(), device_at(runtime, take(location))));
     });
 }
 

@@ -13,8 +13,9 @@ WARPSCHOOL_EXPORT cudaError_t cudaCreateTextureObject(cudaTextureObject_t* handl
                                                       const cudaResourceViewDesc* view) {
     return runtime_call<__func__>([=](Runtime& runtime) {
         require(handle != nullptr);
+        const std::uint64_t texture = make_texture(runtime, {take(resource), take(how)});
         if (view != nullptr) throw Refusal{phrase("feature.resource-views")};
-        give(handle, make_texture(runtime, {take(resource), take(how)}));
+        give(handle, texture);
     });
 }
 
