@@ -49,15 +49,8 @@ public:
         throw Refusal{feature};
     }
 
-    bool has_device(int number) const override {
-        return static_cast<std::uint32_t>(number) < runtime().devices.count();
-    }
-
     void on_device(int number, const std::function<void()>& part) const override {
-        const auto leave = [](std::vector<Context*>* stack) { stack->pop_back(); };
-        std::vector<Context*>& stack = this_thread().contexts;
-        stack.push_back(&runtime().contexts.start_primary(runtime().devices.checked(number)));
-        const std::unique_ptr<std::vector<Context*>, decltype(leave)> entered(&stack, leave);
+        const OnDevice there(runtime().devices.checked(number));
         part();
     }
 

@@ -120,8 +120,6 @@ public:
     /// Ends the process, over something that the simulator lacks.
     [[noreturn]] virtual void refuse(const trace::Phrase& feature) const = 0;
 
-    virtual bool has_device(int number) const = 0;
-
     /// Does a part of the call as if that device were the current one.
     virtual void on_device(int number, const std::function<void()>& part) const = 0;
 

@@ -161,7 +161,7 @@ void set_devices(cufftHandle handle, int count, const int* numbers) {
     std::vector<int> devices;
     for (const std::int64_t number : take_sizes("whichGPUs", numbers, count)) {
         devices.push_back(static_cast<int>(number));
-        if (port().has_device(devices.back())) continue;
+        if (static_cast<std::uint32_t>(devices.back()) < port().device_count()) continue;
         reject(CUFFT_INVALID_DEVICE, phrase("cufft.no-device", call_name(), number),
                phrase("cufft.no-device.advice"));
     }
