@@ -104,6 +104,7 @@ void append_launch(std::string& text, const LaunchReport& report) {
                        {"grid", launch.grid},
                        {"block", launch.block},
                        {"device", launch.device},
+                       {"depth", launch.depth},
                        {"location", location_json(launch.location)},
                        {"resources",
                         {{"registers", resources.registers},

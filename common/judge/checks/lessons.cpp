@@ -277,7 +277,7 @@ OutcomeMatcher CriticalPathAtMost(double instructions) {
                 std::uint64_t path = 0;
                 const trace::Launch* longest = nullptr;
                 for (const trace::Launch& launch : run.trace().launches) {
-                    path += launch.longest_warp;
+                    path += launch.longest_warp - launch.overlapped;
                     if (longest == nullptr || launch.longest_warp > longest->longest_warp) {
                         longest = &launch;
                     }

@@ -176,7 +176,7 @@ std::string serial_work(const Call& call) {
                 support::count_of(launch.storing_threads, "thread"), launch.kernel);
         }
         work += static_cast<double>(launch.counters.active_lanes);
-        span += static_cast<double>(launch.longest_warp);
+        span += static_cast<double>(launch.longest_warp - launch.overlapped);
         if (longest == nullptr || launch.longest_warp > longest->longest_warp) {
             longest = &launch;
         }

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "simulator/device/lock_orders.hpp"
+#include "simulator/machine/builtins/device_runtime.hpp"
 #include "simulator/machine/launch/grid_run.hpp"
 #include "simulator/observers/counting.hpp"
 #include "simulator/observers/faults/fault_checker.hpp"
@@ -35,6 +36,7 @@ struct Watchers {
         run.attach(worker, races);
         run.attach(worker, usage);
         run.attach(worker, faults);
+        if (config.device_runtime != nullptr) run.attach(worker, config.device_runtime->observer());
     }
 
     observers::Findings findings;

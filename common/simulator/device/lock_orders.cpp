@@ -4,6 +4,7 @@
 #include <exception>
 #include <set>
 
+#include "simulator/device/trial_config.hpp"
 #include "simulator/machine/launch/grid_run.hpp"
 #include "simulator/machine/memory/mirror.hpp"
 #include "simulator/observers/races/comparison.hpp"
@@ -90,10 +91,8 @@ std::vector<trace::Finding> try_lock_orders(const machine::Memory& memory,
                                             const machine::LaunchConfig& config) {
     std::vector<trace::Finding> races;
     if (!may_order_by_lock(code)) return races;
-    machine::LaunchConfig ordered = config;
-    ordered.budget = kInstructionsForOrder;
-    ordered.may_pause = false;
     for (const auto precedence : {machine::Precedence::Lowest, machine::Precedence::Highest}) {
+        TrialConfig ordered(config, kInstructionsForOrder);
         ordered.precedence = precedence;
         try {
             for (trace::Finding& finding : findings_on_mirror(memory, code, ordered)) {

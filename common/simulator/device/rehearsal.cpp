@@ -6,6 +6,7 @@
 #include <set>
 
 #include "simulator/device/device.hpp"
+#include "simulator/device/trial_config.hpp"
 #include "simulator/machine/launch/grid_run.hpp"
 #include "simulator/machine/memory/mirror.hpp"
 #include "simulator/observers/faults/fault_checker.hpp"
@@ -179,10 +180,8 @@ Rehearsal rehearse(const machine::Memory& memory, const machine::Memory& annex,
                    const machine::Code& code, const machine::LaunchConfig& config,
                    std::uint64_t limit) {
     try {
-        machine::LaunchConfig bounded = config;
-        bounded.budget = limit;  // The machine counts what is printed too.
-        bounded.may_pause = false;
-        bounded.peers = ~0U;  // The annex serves every device.
+        TrialConfig bounded(config, limit);  // The machine counts what is printed too.
+        bounded.peers = ~0U;                 // The annex serves every device.
         Rehearser rehearser(memory, annex, code, bounded);
         const std::uint64_t last = rehearser.last_block();
         if (rehearser.run_from(0, last == 0 ? limit : limit / 2)) rehearser.run_from(last, limit);

@@ -219,6 +219,9 @@ struct Code {
     bool has_fences = false;          ///< Or accesses that acquire or release.
     /// A barrier, shuffle or vote may be for only part of a block or a warp.
     bool has_partial_barriers = false;
+    bool calls_device_runtime = false;
+    FrameRange
+        launch_buffers{};  ///< In the kernel's frame: where it puts its children's arguments.
 
     /// The source line of an instruction.
     const trace::Location& location_of(std::uint32_t instruction) const {

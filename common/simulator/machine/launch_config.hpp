@@ -11,6 +11,7 @@
 
 namespace warpschool::machine {
 
+class DeviceRuntime;
 class Textures;
 
 /// The x, y and z of the element with this number in a grid or block.
@@ -48,6 +49,7 @@ struct LaunchConfig {
     bool may_pause = false;  ///< Otherwise a wait that nothing in the launch ends is a hang.
     std::uint32_t device = 0;
     std::uint32_t peers = 0;  ///< A bit for each other device whose memory it may reach.
+    DeviceRuntime* device_runtime = nullptr;  ///< Set for a parent and for all its descendants.
 };
 
 /// How a launch ended. The faults are those at which a GPU would stop too, with a sticky error;

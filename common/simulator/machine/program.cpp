@@ -172,7 +172,11 @@ void Program::initialise_variables(const ptx::Module& module) {
 
 void Program::note_indirect_target(const ptx::Module& from, const std::string& name) {
     const std::optional<FunctionRef> target = function(from, name);
-    if (!target || target->function->is_kernel) return;
+    if (!target) return;
+    if (target->function->is_kernel) {
+        launchable_.emplace(address_of(*target->function), *target);
+        return;
+    }
     const auto is_target = [&](const FunctionRef& known) {
         return known.function == target->function;
     };

@@ -97,6 +97,9 @@ public:
     /// The functions whose address is taken, and that a call through a pointer can thus reach.
     const std::vector<FunctionRef>& indirect_targets() const { return indirect_targets_; }
 
+    /// The kernels whose address is taken, and that another kernel can thus launch. By address.
+    const std::map<std::uint64_t, FunctionRef>& launchable_kernels() const { return launchable_; }
+
 private:
     struct Symbol {
         const ptx::Module* module = nullptr;
@@ -118,6 +121,7 @@ private:
     Counterparts counterparts_;
     std::multimap<std::string, Symbol, std::less<>> symbols_;
     std::vector<FunctionRef> indirect_targets_;
+    std::map<std::uint64_t, FunctionRef> launchable_;
     std::map<const ptx::Function*, Kernel> kernels_;
 };
 

@@ -138,6 +138,20 @@ int KernelLimits::attribute(CUfunction_attribute attribute) const {
     }
 }
 
+cudaFuncAttributes KernelLimits::attributes() const {
+    cudaFuncAttributes out{};
+    out.sharedSizeBytes = attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+    out.constSizeBytes = attribute(CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES);
+    out.localSizeBytes = attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+    out.maxThreadsPerBlock = attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+    out.numRegs = attribute(CU_FUNC_ATTRIBUTE_NUM_REGS);
+    out.ptxVersion = attribute(CU_FUNC_ATTRIBUTE_PTX_VERSION);
+    out.binaryVersion = attribute(CU_FUNC_ATTRIBUTE_BINARY_VERSION);
+    out.maxDynamicSharedSizeBytes = attribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
+    out.preferredShmemCarveout = attribute(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT);
+    return out;
+}
+
 void KernelLimits::set_attribute(CUfunction_attribute attribute, int value) const {
     if (attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES) {
         require(value >= 0 && value <= card_.shared_bytes_per_block_optin - static_shared_bytes());

@@ -35,6 +35,9 @@ public:
     void set_attribute(CUfunction_attribute attribute, int value) const;
     /// @}
 
+    /// All of them, as the runtime API has them.
+    cudaFuncAttributes attributes() const;
+
 private:
     int static_shared_bytes() const;
     int max_dynamic_shared_bytes() const;

@@ -8,8 +8,8 @@
 #include "simulator/device/device.hpp"
 #include "simulator/machine/code.hpp"
 #include "simulator/runtime/failure.hpp"
+#include "simulator/runtime/family.hpp"
 #include "simulator/runtime/host_memory.hpp"
-#include "simulator/runtime/kernel_limits.hpp"
 #include "simulator/trace/source_names.hpp"
 
 namespace warpschool::runtime {
@@ -61,7 +61,7 @@ bool is_mailbox_of_host(const machine::Allocation& allocation, const device::Foo
 }
 
 void add_uses(Effects& effects, machine::Allocation& allocation, device::Footprint& footprint,
-              const machine::Code& code, bool talks_to_host, bool has_paused) {
+              const KernelTraits& code, bool talks_to_host, bool has_paused) {
     // Blocks that wait for what the kernel itself writes are waiting for each other.
     if (!has_paused && footprint.awaited.first_common(footprint.written.bytes))
         footprint.awaited = {};
@@ -85,6 +85,12 @@ void add_uses(Effects& effects, machine::Allocation& allocation, device::Footpri
 
 }  // namespace
 
+void KernelTraits::add(const machine::Code& code) {
+    has_system_scope |= code.has_system_scope;
+    has_global_atomics |= code.has_global_atomics;
+    has_fences |= code.has_fences;
+}
+
 Launcher::Launcher(const Settings& settings, Devices& devices, machine::Memory& memory,
                    Loader& loader)
     : settings_(settings), devices_(devices), memory_(memory), loader_(loader) {
@@ -95,12 +101,28 @@ Launcher::Launcher(const Settings& settings, Devices& devices, machine::Memory& 
 
 KernelLaunch Launcher::plan(const LaunchRequest& request,
                             std::span<const std::byte> carried) const {
-    const profiles::Profile& card = settings_.profile;
     Function& function = loader_.function(request.function);
-    const KernelLimits limits(card, function, loader_.load(*function.module));
+    KernelLaunch launch = shape(function, request, current_device());
+    launch.config.parameters = pack_arguments(function, loader_.kernel(function), request, carried);
+    return launch;
+}
+
+KernelLimits Launcher::limits_of(Function& function, std::uint32_t device) const {
+    loader_.kernel(function, device);
+    return {settings_.profile, function, loader_.load(*function.module, device)};
+}
+
+const machine::Code& Launcher::code_of(const KernelLaunch& launch) const {
+    return loader_.kernel(*launch.function, launch.config.device).code->code();
+}
+
+KernelLaunch Launcher::shape(Function& function, const LaunchRequest& request,
+                             std::uint32_t device) const {
+    const profiles::Profile& card = settings_.profile;
+    const KernelLimits limits = limits_of(function, device);
     limits.check(request);
 
-    const LoadedKernel& kernel = loader_.kernel(function);
+    const LoadedKernel& kernel = loader_.kernel(function, device);
     const dim3 grid = request.grid;
     const dim3 block = request.block;
     const profiles::Occupancy occupancy =
@@ -109,7 +131,7 @@ KernelLaunch Launcher::plan(const LaunchRequest& request,
             {.grid = {grid.x, grid.y, grid.z},
              .block = {block.x, block.y, block.z},
              .dynamic_shared_bytes = static_cast<std::uint32_t>(request.shared_bytes),
-             .parameters = pack_arguments(function, kernel, request, carried),
+             .parameters = std::vector<std::byte>(kernel.code->parameter_bytes()),
              .cooperative = request.cooperative,
              .multiprocessors = static_cast<std::uint32_t>(card.multiprocessors),
              .resident_blocks =
@@ -117,7 +139,7 @@ KernelLaunch Launcher::plan(const LaunchRequest& request,
              .budget = settings_.budget,
              .cores = settings_.cores,
              .may_pause = true,
-             .device = current_device()},
+             .device = device},
             {.registers = limits.attribute(CU_FUNC_ATTRIBUTE_NUM_REGS),
              .stack_bytes = kernel.resources.stack_bytes,
              .shared_bytes =
@@ -134,40 +156,51 @@ Effects Launcher::outline(const KernelLaunch& launch, const trace::Location& loc
 }
 
 Effects Launcher::run(const KernelLaunch& launch, const trace::Location& location) {
+    loader_.kernel(*launch.function, launch.config.device);
+    if (skip_work()) return outline(launch, location);
+    if (!code_of(launch).calls_device_runtime)
+        return effects_of(launch, run_grid(launch, location), false);
+    const auto family = std::make_shared<Family>(*this, memory_, launch, location);
+    return effects_of(launch, family->run(machine::Resumption::Afresh), false, family);
+}
+
+device::LaunchOutcome Launcher::run_grid(const KernelLaunch& launch,
+                                         const trace::Location& location) {
     machine::LaunchConfig config = launch.config;
     machine::Kernel& kernel = *loader_.kernel(*launch.function, config.device).code;
-    if (skip_work()) return outline(launch, location);
     const Device& card = devices_[config.device];
     config.heap_bytes = card.limits.get(cudaLimitMallocHeapSize);
     config.stack_bytes = card.limits.get(cudaLimitStackSize);
     config.textures = &card.textures;
     config.peers = card.peers;
     device::Replayer* replayer = replayer_of(*launch.function->module, config.device);
-    return effects_of(launch,
-                      replayer != nullptr ? replayer->run_launch(kernel, config, location)
-                                          : device::run_launch(memory_, kernel, config, location),
-                      false);
+    return replayer != nullptr ? replayer->run_launch(kernel, config, location)
+                               : device::run_launch(memory_, kernel, config, location);
 }
 
 Effects Launcher::resume(const KernelLaunch& launch, Pause& pause, machine::Resumption how) {
-    device::LaunchOutcome outcome = device::resume_launch(pause.launch, how);
+    device::LaunchOutcome outcome =
+        pause.family ? pause.family->run(how) : device::resume_launch(pause.launch, how);
     std::ranges::move(pause.findings, std::back_inserter(outcome.findings));
-    return effects_of(launch, std::move(outcome), true);
+    return effects_of(launch, std::move(outcome), true, pause.family);
 }
 
 Effects Launcher::effects_of(const KernelLaunch& launch, device::LaunchOutcome outcome,
-                             bool has_paused) {
+                             bool has_paused, const std::shared_ptr<Family>& family) {
     const auto allocation_of = [&](const device::Footprint& footprint) -> machine::Allocation& {
         return memory_.allocations()[footprint.allocation - 1];
     };
     if (outcome.paused) {
-        return {.pause =
-                    Pause{std::move(outcome.paused), outcome.stop == machine::Stop::Stuck,
-                          outcome.has_moved,
-                          std::ranges::any_of(outcome.footprints, is_host_visible, allocation_of),
-                          std::move(outcome.findings)}};
+        return {.pause = Pause{.launch = std::move(outcome.paused),
+                               .is_stuck = outcome.stop == machine::Stop::Stuck,
+                               .has_moved = outcome.has_moved,
+                               .hears_the_host = std::ranges::any_of(
+                                   outcome.footprints, is_host_visible, allocation_of),
+                               .findings = std::move(outcome.findings),
+                               .family = family}};
     }
-    const machine::Code& code = loader_.kernel(*launch.function, launch.config.device).code->code();
+    KernelTraits code = family ? family->traits() : KernelTraits{};
+    code.add(code_of(launch));
     const bool talks_to_host =
         code.has_system_scope ||
         std::ranges::any_of(outcome.footprints, [&](const device::Footprint& footprint) {
@@ -181,6 +214,7 @@ Effects Launcher::effects_of(const KernelLaunch& launch, device::LaunchOutcome o
                     .findings = std::move(outcome.findings),
                     .stop = outcome.stop,
                     .launch = std::move(outcome.launch)};
+    if (family) effects.children = family->take_children();
     for (device::Footprint& footprint : outcome.footprints) {
         add_uses(effects, allocation_of(footprint), footprint, code, talks_to_host, has_paused);
     }

@@ -3,15 +3,26 @@
 #pragma once
 
 #include <fstream>
+#include <map>
 #include <string>
 
 #include "simulator/runtime/devices.hpp"
+#include "simulator/runtime/kernel_limits.hpp"
 #include "simulator/runtime/launch_request.hpp"
 #include "simulator/runtime/loader.hpp"
 #include "simulator/runtime/settings.hpp"
 #include "simulator/runtime/work.hpp"
 
 namespace warpschool::runtime {
+
+/// What the order between streams must know of a kernel's code, or of several kernels'.
+struct KernelTraits {
+    bool has_system_scope = false;
+    bool has_global_atomics = false;
+    bool has_fences = false;
+
+    void add(const machine::Code& code);
+};
 
 /// Stands between launches and the device.
 class Launcher {
@@ -39,9 +50,25 @@ public:
     /// Whether the device's work is being skipped. If so, it adds all memory to the snapshot.
     bool skip_work();
 
+    /// @name For kernels that launch kernels.
+    /// @{
+    /// As plan(), with room for the arguments in place of them.
+    KernelLaunch shape(Function& function, const LaunchRequest& request,
+                       std::uint32_t device) const;
+    /// Runs one grid, without its children.
+    device::LaunchOutcome run_grid(const KernelLaunch& launch, const trace::Location& location);
+    KernelLimits limits_of(Function& function, std::uint32_t device) const;
+    const machine::Code& code_of(const KernelLaunch& launch) const;
+    Devices& devices() const { return devices_; }
+    const profiles::Profile& card() const { return settings_.profile; }
+    /// Where the names and descriptions of statuses have been put in a device's memory.
+    std::map<const char*, std::uint64_t>& texts_on(std::uint32_t device) { return texts_[device]; }
+    /// @}
+
 private:
     device::Replayer* replayer_of(Module& module, std::uint32_t device) const;
-    Effects effects_of(const KernelLaunch& launch, device::LaunchOutcome outcome, bool has_paused);
+    Effects effects_of(const KernelLaunch& launch, device::LaunchOutcome outcome, bool has_paused,
+                       const std::shared_ptr<Family>& family = nullptr);
 
     const Settings& settings_;
     Devices& devices_;
@@ -51,6 +78,7 @@ private:
     std::string output_;
     std::string error_output_;
     trace::Location first_printer_;
+    std::map<std::uint32_t, std::map<const char*, std::uint64_t>> texts_;
 };
 
 }  // namespace warpschool::runtime

@@ -16,6 +16,7 @@
 
 namespace warpschool::runtime {
 
+class Family;
 struct Function;
 class RoutineRun;
 
@@ -110,6 +111,7 @@ struct Pause {
     bool hears_the_host = false;  ///< It uses memory that the host can write.
     std::vector<trace::Finding> findings{};  ///< Of its replay.
     std::shared_ptr<RoutineRun> routine{};   ///< In place of `launch`.
+    std::shared_ptr<Family> family{};        ///< If the kernel is a parent or a child.
 };
 
 /// What came of running some work.
@@ -126,6 +128,7 @@ struct Effects {
     std::optional<trace::Launch> launch{};
     std::optional<Pause> pause{};  ///< If it is set, nothing else is.
     order::Clock came_after{};     ///< Work of other streams that it turned out to wait for.
+    std::vector<trace::Launch> children{};  ///< What that launch launched, at any depth.
 };
 
 }  // namespace warpschool::runtime

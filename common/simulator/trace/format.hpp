@@ -87,7 +87,7 @@ void transfer(Io& io, Structure& it) {
         io(it.kernel, it.symbol, it.grid[0], it.grid[1], it.grid[2], it.block[0], it.block[1],
            it.block[2], it.location, it.resources, it.counters, it.lines, it.traffic,
            it.storing_threads, it.loading_threads, it.longest_warp, it.timeline, it.device,
-           it.has_listened);
+           it.has_listened, it.depth, it.overlapped);
     } else if constexpr (std::is_same_v<Type, Endpoint>) {
         io(it.allocation, it.address);
     } else {

@@ -112,7 +112,7 @@ struct Launch {
     std::string symbol;  ///< Mangled.
     std::array<std::uint32_t, 3> grid{};
     std::array<std::uint32_t, 3> block{};
-    Location location;  ///< The host line that launched it.
+    Location location;  ///< The line that launched it, of the host or of its parent.
     Resources resources;
     Counters counters;
     std::vector<LineCounters> lines;
@@ -124,6 +124,10 @@ struct Launch {
     WarpTimeline timeline{};
     std::uint32_t device = 0;
     bool has_listened = false;  ///< It had several blocks, whose order may matter.
+    /// How many kernels lie between it and the host. Children have no entry in the stream log.
+    std::uint32_t depth = 0;
+    /// The part of `longest_warp` that can pass while earlier children of its family still run.
+    std::uint64_t overlapped = 0;
 };
 
 /// The kinds of entry in the stream log.

@@ -21,6 +21,7 @@ const Catalogue& english() {
         library_routines(),
         names(),
         nccl(),
+        nested_launches(),
         races(),
         several_devices(),
         statuses(),

@@ -21,6 +21,7 @@ Section library_extensions();
 Section library_routines();
 Section names();
 Section nccl();
+Section nested_launches();
 Section races();
 Section several_devices();
 Section statuses();

@@ -84,20 +84,7 @@ WARPSCHOOL_EXPORT cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attribut
                                                     const void* function) {
     return runtime_call<__func__>([=](Runtime& runtime) {
         require(attributes != nullptr);
-        const KernelLimits kernel = runtime.limits_of(function);
-        cudaFuncAttributes out{};
-        out.sharedSizeBytes = kernel.attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
-        out.constSizeBytes = kernel.attribute(CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES);
-        out.localSizeBytes = kernel.attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
-        out.maxThreadsPerBlock = kernel.attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
-        out.numRegs = kernel.attribute(CU_FUNC_ATTRIBUTE_NUM_REGS);
-        out.ptxVersion = kernel.attribute(CU_FUNC_ATTRIBUTE_PTX_VERSION);
-        out.binaryVersion = kernel.attribute(CU_FUNC_ATTRIBUTE_BINARY_VERSION);
-        out.maxDynamicSharedSizeBytes =
-            kernel.attribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
-        out.preferredShmemCarveout =
-            kernel.attribute(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT);
-        give(attributes, out);
+        give(attributes, runtime.limits_of(function).attributes());
     });
 }
 

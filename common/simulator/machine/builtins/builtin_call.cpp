@@ -16,10 +16,14 @@ BuiltinCall::BuiltinCall(Warp& warp, const Instruction& instruction, unsigned la
 
 std::uint64_t BuiltinCall::argument(std::size_t index) const {
     std::uint64_t value = 0;
-    const FrameRange range = call_.arguments[index];
-    warp_.block().stacks().read(frame_ + range.offset, &value,
-                                std::min<std::size_t>(range.bytes, sizeof value));
+    copy_argument(index, &value, sizeof value);
     return value;
+}
+
+void BuiltinCall::copy_argument(std::size_t index, void* to, std::size_t bytes) const {
+    const FrameRange range = call_.arguments[index];
+    warp_.block().stacks().read(frame_ + range.offset, to,
+                                std::min<std::size_t>(range.bytes, bytes));
 }
 
 void BuiltinCall::set_result(std::uint64_t value) const {
@@ -29,19 +33,76 @@ void BuiltinCall::set_result(std::uint64_t value) const {
     }
 }
 
-std::uint64_t BuiltinCall::read(std::uint64_t address, unsigned bytes) const {
+BlockId BuiltinCall::block() const { return warp_.block().id(); }
+unsigned BuiltinCall::thread() const { return warp_.thread_of(lane_); }
+const Code& BuiltinCall::code() const { return warp_.worker().code(); }
+Memory& BuiltinCall::memory() const { return warp_.worker().grid().memory; }
+void BuiltinCall::charge(std::uint64_t instructions) const { warp_.worker().charge(instructions); }
+void BuiltinCall::stop(Stop how) const { warp_.worker().stop(how); }
+
+const Region* BuiltinCall::region_holding(std::uint64_t address, std::uint64_t bytes) const {
     Worker& worker = warp_.worker();
     const Region* region = worker.regions().at(address);
-    if (region == nullptr || !region->holds(address, bytes) ||
-        is_on_closed_device(*region, worker.grid().config)) {
-        emit_fault(warp_, instruction_.index, lane_, fault::BadPrint{});
-        worker.stop(Stop::IllegalAddress);
+    const bool holds = region != nullptr && region->holds(address, bytes) &&
+                       !is_on_closed_device(*region, worker.grid().config);
+    return holds ? region : nullptr;
+}
+
+std::uint64_t BuiltinCall::reach(const Region& region, std::uint64_t address,
+                                 std::uint64_t bytes) const {
+    std::uint64_t offset = address - region.address + region.start;
+    if (region.space == ptx::Space::Local) offset += thread() * region.bytes;
+    if (region.allocation != nullptr) memory().fetch(*region.allocation, offset, bytes);
+    return offset;
+}
+
+bool BuiltinCall::load(std::uint64_t address, void* to, std::uint64_t bytes) const {
+    const Region* region = region_holding(address, bytes);
+    if (region == nullptr) return false;
+    warp_.block().storage_of(*region).read(reach(*region, address, bytes), to, bytes);
+    return true;
+}
+
+bool BuiltinCall::store(std::uint64_t address, const void* from, std::uint64_t bytes) const {
+    const Region* region = region_holding(address, bytes);
+    if (region == nullptr || is_read_only(*region)) return false;
+    warp_.block().storage_of(*region).write(reach(*region, address, bytes), from, bytes);
+    return true;
+}
+
+std::uint64_t BuiltinCall::allocate(std::uint64_t bytes) const {
+    const LaunchConfig& config = warp_.worker().grid().config;
+    const std::uint64_t room =
+        config.heap_bytes - std::min(config.heap_bytes, memory().heap_bytes(config.device));
+    if (bytes == 0 || bytes > room) return 0;
+    return memory()
+        .allocate(trace::MemoryKind::Heap, bytes, line(), {}, config.device)
+        .info.address;
+}
+
+bool BuiltinCall::release(std::uint64_t address) const {
+    if (address == 0) return true;
+    Allocation* allocation = memory().find(address);
+    const bool is_block = allocation != nullptr &&
+                          allocation->info.kind == trace::MemoryKind::Heap &&
+                          allocation->info.address == address;
+    if (!is_block || allocation->freed) {
+        emit_fault(warp_, instruction_.index, lane_,
+                   fault::BadFree{is_block ? allocation : nullptr});
+        return false;
     }
-    std::uint64_t offset = address - region->address + region->start;
-    if (region->space == ptx::Space::Local)
-        offset += (warp_.index() * kWarpSize + lane_) * region->bytes;
-    if (region->allocation != nullptr)
-        worker.grid().memory.fetch(*region->allocation, offset, bytes);
+    warp_.worker().regions().retire(*allocation);
+    memory().release(*allocation, line());
+    return true;
+}
+
+std::uint64_t BuiltinCall::read(std::uint64_t address, unsigned bytes) const {
+    const Region* region = region_holding(address, bytes);
+    if (region == nullptr) {
+        emit_fault(warp_, instruction_.index, lane_, fault::BadPrint{});
+        stop(Stop::IllegalAddress);
+    }
+    const std::uint64_t offset = reach(*region, address, bytes);
     const Storage& storage = warp_.block().storage_of(*region);
     const auto unwritten = storage.find_unwritten(offset, bytes, false);
     if (unwritten && storage.taint_at(*unwritten).origin != 0) {

@@ -44,40 +44,16 @@ void call_failed_assert(const Instruction& instruction, Registers, LaneMask lane
 }
 
 void call_malloc(const Instruction& instruction, Registers, LaneMask lanes, Warp& warp) {
-    Grid& grid = warp.worker().grid();
     for (const unsigned lane : EachLane(lanes)) {
         const BuiltinCall call(warp, instruction, lane);
-        const std::uint64_t bytes = call.argument(0);
-        const std::uint64_t room =
-            grid.config.heap_bytes -
-            std::min(grid.config.heap_bytes, grid.memory.heap_bytes(grid.config.device));
-        if (bytes == 0 || bytes > room) {
-            call.set_result(0);
-            continue;
-        }
-        const Allocation& block =
-            grid.memory.allocate(trace::MemoryKind::Heap, bytes,
-                                 grid.code.location_of(instruction.index), {}, grid.config.device);
-        call.set_result(block.info.address);
+        call.set_result(call.allocate(call.argument(0)));
     }
 }
 
 void call_free(const Instruction& instruction, Registers, LaneMask lanes, Warp& warp) {
-    Grid& grid = warp.worker().grid();
     for (const unsigned lane : EachLane(lanes)) {
-        const std::uint64_t address = BuiltinCall(warp, instruction, lane).argument(0);
-        if (address == 0) continue;
-        Allocation* allocation = grid.memory.find(address);
-        const bool is_block = allocation != nullptr &&
-                              allocation->info.kind == trace::MemoryKind::Heap &&
-                              allocation->info.address == address;
-        if (!is_block || allocation->freed) {
-            emit_fault(warp, instruction.index, lane,
-                       fault::BadFree{is_block ? allocation : nullptr});
-            continue;
-        }
-        warp.worker().regions().retire(*allocation);
-        grid.memory.release(*allocation, grid.code.location_of(instruction.index));
+        const BuiltinCall call(warp, instruction, lane);
+        call.release(call.argument(0));
     }
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "simulator/machine/builtins/builtins.hpp"
+#include "simulator/machine/builtins/device_runtime.hpp"
 #include "simulator/machine/decode/function_decoder.hpp"
 #include "simulator/machine/execute/control_handlers.hpp"
 #include "simulator/machine/execute/emit_fault.hpp"
@@ -93,8 +94,15 @@ Handler resolve_callee(Decoding& decoding, const ptx::Operand& target, Call& cal
             add_callee(function);
         return call_by_pointer;
     }
-    if (const auto function =
-            kernel.program().function(*decoding.function().source().module, target.name)) {
+    const ptx::Module& module = *decoding.function().source().module;
+    const auto function = kernel.program().function(module, target.name);
+    // NVIDIA's own device runtime may be linked in as another module, and is passed over.
+    if (!function || function->module != &module) {
+        if (const Handler handler =
+                link_device_runtime(target.name, kernel.program(), kernel.code()))
+            return handler;
+    }
+    if (function) {
         if (function->function->is_kernel) decoding.refuse();
         call.callee = add_callee(*function);
         return call_by_name;
@@ -132,7 +140,8 @@ constexpr std::array kControlForms{
     Form{Opcode::Bra, "", [](Decoding& d) { emit_jump(d, branch_lanes, {d.operand(0)}); }},
     Form{Opcode::Brx, "`.idx`", decode_indexed_branch},
     Form{Opcode::Call,
-         "direct, recursive and through pointers; `printf`, `assert`, `malloc`, `free`",
+         "direct, recursive and through pointers; `printf`, `assert`, `malloc`, `free`, and "
+         "[the device runtime](dynamic_parallelism.md)",
          decode_call},
     Form{Opcode::Ret, "",
          [](Decoding& d) {

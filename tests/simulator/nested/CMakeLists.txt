@@ -1,0 +1,1 @@
+warpschool_test(simulator_nested_test LINKS warpschool_harness)
