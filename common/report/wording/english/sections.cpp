@@ -22,6 +22,7 @@ const Catalogue& english() {
         mappings(),
         names(),
         nccl(),
+        nested_launches(),
         races(),
         several_devices(),
         statuses(),

@@ -22,6 +22,7 @@ Section library_routines();
 Section mappings();
 Section names();
 Section nccl();
+Section nested_launches();
 Section races();
 Section several_devices();
 Section statuses();
