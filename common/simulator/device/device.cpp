@@ -148,7 +148,7 @@ private:
     std::vector<trace::Finding> hidden_races_;
     machine::GridRun run_;
     bool bets_on_one_way_;
-    observers::GlobalHistories histories_;
+    observers::GlobalHistories histories_{config_};
     std::deque<Watchers> watchers_;
 };
 

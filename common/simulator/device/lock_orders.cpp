@@ -64,7 +64,7 @@ std::vector<trace::Finding> findings_on_mirror(const machine::Memory& memory,
     machine::MemoryMirror mirror(memory, memory);
     machine::GridRun run(mirror, code, config, 1);
     OrderTrial trial(mirror);
-    observers::GlobalHistories histories;
+    observers::GlobalHistories histories(config);
     observers::Findings findings(code, config, true);
     observers::RaceChecker races(code, findings, histories, true, false);
     run.attach(0, trial);

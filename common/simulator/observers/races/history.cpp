@@ -49,8 +49,10 @@ History* GlobalHistories::of(const machine::Allocation& allocation) {
     // Registered host memory need not start on a sector.
     const std::size_t sectors = allocation.info.bytes / kSectorBytes + 2;
     const std::size_t bytes = sectors * sizeof(History);
-    return histories_
-        .try_emplace(&allocation, bytes, allocation.info.bytes / kSectorBytes * sizeof(History))
+    // A launch with few threads may touch little of a large array, and must not pay for all of it.
+    constexpr std::uint64_t kMostSectorsPerThread = 32;
+    const bool is_dense = sectors / kMostSectorsPerThread <= threads_;
+    return histories_.try_emplace(&allocation, bytes, is_dense ? bytes - 2 * sizeof(History) : 0)
         .first->second.as<History>();
 }
 

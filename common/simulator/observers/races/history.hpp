@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "simulator/machine/launch_config.hpp"
 #include "simulator/machine/memory/memory.hpp"
 #include "simulator/observers/races/flag_order.hpp"
 
@@ -111,6 +112,9 @@ private:
 /// The histories of global memory, which all host threads of a launch share.
 class GlobalHistories {
 public:
+    explicit GlobalHistories(const machine::LaunchConfig& config)
+        : threads_(machine::volume_of(config.grid) * machine::volume_of(config.block)) {}
+
     /// One for each sector of the allocation. Those that are never touched cost nothing.
     History* of(const machine::Allocation& allocation);
 
@@ -124,6 +128,7 @@ private:
         std::atomic_flag flag;
     };
 
+    std::uint64_t threads_;
     std::mutex mutex_;
     std::map<const machine::Allocation*, machine::Mapping> histories_;
     std::array<Lock, 251> locks_;
