@@ -28,11 +28,14 @@ add_custom_command(OUTPUT runtime_errors.inc
 
 # Both APIs live in this one library, so that they share their state.
 # It holds both the program's side and the device's, and warpschool-device only loads it.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp runtime/*.cpp driver/*.cpp ../host/*.cpp ../runtime/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS
+    *.cpp compilers/*.cpp runtime/*.cpp driver/*.cpp ../host/*.cpp ../runtime/*.cpp)
 list(FILTER sources EXCLUDE REGEX device_main)
 add_library(warpschool_cudart SHARED
     ${sources} "${generated}/stubs.cpp" "${generated}/runtime_errors.inc")
 target_include_directories(warpschool_cudart PRIVATE "${generated}")
+target_compile_definitions(warpschool_cudart PRIVATE
+    WARPSCHOOL_JIT_LINK_ENDING="_${CUDAToolkit_VERSION_MAJOR}_${CUDAToolkit_VERSION_MINOR}")
 target_include_directories(warpschool_cudart SYSTEM PRIVATE
     ${CUDAToolkit_INCLUDE_DIRS} "${LIBDW_INCLUDE_DIR}" "${CAPSTONE_INCLUDE_DIR}")
 target_link_libraries(warpschool_cudart PRIVATE warpschool_device warpschool_link warpschool_order

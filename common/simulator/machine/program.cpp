@@ -23,6 +23,10 @@ ptx::Linkage linkage_of(const ptx::Function* function, const ptx::Variable* vari
     return function != nullptr ? function->linkage : variable->linkage;
 }
 
+bool overrides(ptx::Linkage later, ptx::Linkage earlier) {
+    return later == ptx::Linkage::Visible && earlier == ptx::Linkage::Weak;
+}
+
 }  // namespace
 
 Kernel::Kernel(const Program& program, FunctionRef entry) : program_(program), entry_(entry) {
@@ -133,9 +137,11 @@ void Program::define_symbols(const ptx::Module& module, Memory& memory,
         const bool is_shared = variable.space == ptx::Space::Shared;
         if (variable.linkage == ptx::Linkage::Extern && !(is_shared && variable.bytes == 0))
             continue;
-        if (variable.linkage != ptx::Linkage::Internal &&
-            resolve(&module, variable.name) != nullptr)
+        const Symbol* earlier = resolve(&module, variable.name);
+        if (variable.linkage != ptx::Linkage::Internal && earlier != nullptr &&
+            !overrides(variable.linkage, linkage_of(earlier->function, earlier->variable))) {
             continue;
+        }
         Allocation* allocation = borrowed(variable);
         if (allocation == nullptr && !is_shared)
             allocation = &allocate_variable(variable, memory, allocate_managed);
@@ -187,10 +193,13 @@ const Program::Symbol* Program::resolve(const ptx::Module* from, std::string_vie
     const auto [first, last] = symbols_.equal_range(name);
     for (auto at = first; at != last; ++at) {
         const Symbol& symbol = at->second;
-        const bool is_internal =
-            linkage_of(symbol.function, symbol.variable) == ptx::Linkage::Internal;
+        const ptx::Linkage linkage = linkage_of(symbol.function, symbol.variable);
+        const bool is_internal = linkage == ptx::Linkage::Internal;
         if (is_internal && symbol.module == from) return &symbol;
-        if (found == nullptr && (!is_internal || from == nullptr)) found = &symbol;
+        if (found == nullptr ? !is_internal || from == nullptr
+                             : overrides(linkage, linkage_of(found->function, found->variable))) {
+            found = &symbol;
+        }
     }
     return found;
 }

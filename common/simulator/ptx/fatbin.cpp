@@ -150,6 +150,16 @@ std::vector<FatbinEntry> fatbin_entries(Bytes image) {
     return entries;
 }
 
+const FatbinEntry* newest_for(const std::vector<FatbinEntry>& entries, FatbinEntry::Kind kind,
+                              int capability) {
+    const FatbinEntry* newest = nullptr;
+    for (const FatbinEntry& entry : entries) {
+        if (entry.kind != kind || entry.architecture > capability) continue;
+        if (newest == nullptr || entry.architecture > newest->architecture) newest = &entry;
+    }
+    return newest;
+}
+
 std::string contents_of(const FatbinEntry& entry) {
     std::string contents = unpack_entry(entry);
     if (entry.kind == FatbinEntry::Kind::Ptx) {

@@ -47,6 +47,10 @@ std::size_t fatbin_size(Bytes header);
 /// The PTX and machine code in a fatbin, in order. Other kinds of entry are left out.
 std::vector<FatbinEntry> fatbin_entries(Bytes image);
 
+/// The newest entry of a kind that is not too new for a card; null if there is none.
+const FatbinEntry* newest_for(const std::vector<FatbinEntry>& entries, FatbinEntry::Kind kind,
+                              int capability);
+
 /// An entry's PTX text, without its padding, or its ELF image; decompressed if need be.
 std::string contents_of(const FatbinEntry& entry);
 

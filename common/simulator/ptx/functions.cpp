@@ -1,5 +1,7 @@
 #include "simulator/ptx/functions.hpp"
 
+#include <forward_list>
+
 #include "simulator/ptx/constants.hpp"
 #include "simulator/ptx/scopes.hpp"
 #include "simulator/ptx/statements.hpp"
@@ -91,9 +93,28 @@ private:
         if (!space) lexer_.fail_expecting("a declaration or an instruction");
         const Qualifiers qualifiers = parse_qualifiers(lexer_);
         do {
-            scopes_.declare_variable(parse_declarator(lexer_, *space, qualifiers));
+            Declarator declarator = parse_declarator(lexer_, *space, qualifiers);
+            if (lexer_.accept('<')) {
+                numbered_variables(declarator.variable);
+            } else {
+                scopes_.declare_variable(std::move(declarator));
+            }
         } while (lexer_.accept(','));
         lexer_.expect(';');
+    }
+
+    /// The rest of `.param .u64 %P<2>`, which declares %P0 and %P1.
+    void numbered_variables(const Variable& pattern) {
+        const std::uint32_t count = lexer_.expect_count("a count");
+        lexer_.expect('>');
+        if (!pattern.initial.empty()) lexer_.fail("numbered variables cannot have initial values");
+        for (std::uint32_t number = 0; number < count; ++number) {
+            lexer_.charge(2 * (sizeof pattern + pattern.name.size()));
+            Variable variable = pattern;
+            variable.name += std::to_string(number);
+            const std::string& name = numbered_names_.emplace_front(variable.name);
+            scopes_.declare_variable({name, std::move(variable)});
+        }
     }
 
     void registers() {
@@ -164,6 +185,7 @@ private:
 
     Lexer& lexer_;
     Function& function_;
+    std::forward_list<std::string> numbered_names_;  ///< They are not in the text.
     Scopes scopes_;
     StatementParser statements_;
     std::optional<std::uint32_t> position_;

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "simulator/ptx/functions.hpp"
+#include "simulator/ptx/gcc_dialect.hpp"
 #include "simulator/ptx/lexer.hpp"
 #include "simulator/ptx/variables.hpp"
 
@@ -148,6 +149,10 @@ private:
 
 }  // namespace
 
-Module parse(std::string_view text) { return ModuleParser(text).parse(); }
+Module parse(std::string_view text) {
+    Module module = ModuleParser(text).parse();
+    if (is_from_gcc(text)) respell_gcc_idioms(module);
+    return module;
+}
 
 }  // namespace warpschool::ptx

@@ -129,7 +129,11 @@ int KernelLimits::attribute(CUfunction_attribute attribute) const {
         case CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES: return constant_bytes();
         case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES:
             return static_cast<int>(kernel_.resources.stack_bytes);
-        case CU_FUNC_ATTRIBUTE_NUM_REGS: return static_cast<int>(kernel_.resources.registers);
+        case CU_FUNC_ATTRIBUTE_NUM_REGS:
+            // Programs divide by it. Without the assembler's count, it is the most that limits
+            // nothing.
+            return kernel_.resources.registers != 0 ? static_cast<int>(kernel_.resources.registers)
+                                                    : 32;
         case CU_FUNC_ATTRIBUTE_PTX_VERSION: return kernel_.code->entry().module->target;
         case CU_FUNC_ATTRIBUTE_BINARY_VERSION: return card_.major * 10 + card_.minor;
         case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: return max_dynamic_shared_bytes();

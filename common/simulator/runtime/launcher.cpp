@@ -123,7 +123,7 @@ KernelLaunch Launcher::plan(const LaunchRequest& request,
              .cores = settings_.cores,
              .may_pause = true,
              .device = current_device()},
-            {.registers = limits.attribute(CU_FUNC_ATTRIBUTE_NUM_REGS),
+            {.registers = static_cast<int>(kernel.resources.registers),
              .stack_bytes = kernel.resources.stack_bytes,
              .shared_bytes =
                  limits.attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + request.shared_bytes,

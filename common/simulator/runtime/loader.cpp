@@ -26,6 +26,13 @@ std::string bare_name(std::string_view signature) {
 
 }  // namespace
 
+void fail_to_find(std::string_view noun, const std::string& name) {
+    // A compiler's own runtime asks for reserved names to learn whether the module has them.
+    require(!name.starts_with("__"), cudaErrorSymbolNotFound);
+    fail(cudaErrorSymbolNotFound, trace::FindingKind::Api, phrase("module.no-symbol", noun, name),
+         phrase("module.no-symbol.advice"));
+}
+
 void Loader::install(Module& module, DeviceCode code, std::uint32_t device) {
     // To link sets each variable to its first value, but another device may have used these since.
     std::vector<machine::Storage::Snapshot> managed_values;
@@ -70,7 +77,10 @@ LoadedModule& Loader::load(Module& module, std::uint32_t device) {
         require(!module.is_removed, cudaErrorInvalidResourceHandle);
         if (module.context != nullptr)
             require_same_device("module", module.context->device, device);
-        install(module, read_fatbin(module.fatbin, settings_.profile, settings_.known_code),
+        install(module,
+                module.library_code
+                    ? *module.library_code
+                    : read_fatbin(module.fatbin, settings_.profile, settings_.known_code),
                 device);
     }
     return module.loaded.at(device);

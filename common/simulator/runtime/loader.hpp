@@ -5,9 +5,15 @@
 #include "simulator/runtime/allocator.hpp"
 #include "simulator/runtime/device_code.hpp"
 #include "simulator/runtime/devices.hpp"
+#include "simulator/runtime/handles.hpp"
+#include "simulator/runtime/linker.hpp"
 #include "simulator/runtime/registry.hpp"
 
 namespace warpschool::runtime {
+
+/// Fails the call in progress, for a name that a module lacks.
+/// @param noun "kernel" or "variable".
+[[noreturn]] void fail_to_find(std::string_view noun, const std::string& name);
 
 /// Loads and unloads the modules of the Registry. What cannot be found fails the call in progress.
 class Loader {
@@ -34,6 +40,8 @@ public:
 
     /// The variable that the host names by that address.
     machine::Allocation& variable(const void* symbol);
+
+    Handles<CUlinkState, Linker> links{"link"};
 
 private:
     const Settings& settings_;

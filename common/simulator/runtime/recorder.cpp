@@ -14,6 +14,7 @@
 #include "report/wording/wording.hpp"
 #include "simulator/runtime/call.hpp"
 #include "simulator/runtime/failure.hpp"
+#include "simulator/runtime/offload_advice.hpp"
 #include "simulator/trace/control.hpp"
 
 namespace warpschool::runtime {
@@ -107,7 +108,8 @@ void Recorder::amend(std::uint32_t index, const trace::Operation& logged, trace:
 void Recorder::report(const trace::Finding& finding) {
     if (is_muted_) return;
     if (finding.severity == trace::Severity::Error && before_error) before_error();
-    caller().print(STDERR_FILENO, record(finding));
+    caller().print(STDERR_FILENO, record(with_offload_advice(run_time_sources.quoted_in(finding),
+                                                             offloaded_files)));
 }
 
 void Recorder::report_last(const trace::Finding& finding) {

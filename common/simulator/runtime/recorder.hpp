@@ -10,6 +10,7 @@
 #include <string>
 
 #include "simulator/machine/memory/memory.hpp"
+#include "simulator/runtime/run_time_sources.hpp"
 #include "simulator/runtime/settings.hpp"
 #include "simulator/trace/writer.hpp"
 
@@ -46,6 +47,9 @@ public:
 
     /// Is called before an error is recorded, so that its possible causes can come first.
     std::function<void()> before_error;
+
+    RunTimeSources run_time_sources;
+    std::set<std::string> offloaded_files;  ///< The sources of the PTX that GCC made.
 
 private:
     void log_new_allocations();

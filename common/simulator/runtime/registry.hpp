@@ -17,6 +17,7 @@
 namespace warpschool::runtime {
 
 struct Context;
+struct DeviceCode;
 struct Module;
 
 /// What is known of a kernel once its module is loaded on a device.
@@ -62,6 +63,8 @@ struct Module {
     std::multimap<std::string, void**> managed_pointers{};
     std::vector<machine::Allocation*> managed_variables{};  ///< All devices share them.
     std::map<std::uint32_t, LoadedModule> loaded{};         ///< By device.
+    /// If it was loaded as a library, which belongs to no context.
+    std::shared_ptr<const DeviceCode> library_code{};
 };
 
 /// It does no more than remember. Nothing is ever moved or destroyed, as graphs and the program may

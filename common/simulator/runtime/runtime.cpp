@@ -175,7 +175,7 @@ void Runtime::destroy(Context& context) {
     for (Module& module : registry.modules()) {
         if (module.context == &context) registry.remove(module);
         // The host asks only once where a managed variable is, so such a module has to stay.
-        const bool starts_afresh = is_primary && module.fatbin && module.managed_pointers.empty();
+        const bool starts_afresh = is_primary && !module.context && module.managed_pointers.empty();
         if (module.context == &context || starts_afresh) loader.unload(module, context.device);
     }
     if (!is_primary) return;

@@ -12,6 +12,8 @@ void prepare(Runtime& runtime, Call& call, Door door) {
     if (door == Door::Notice) return;
     const bool needs_context = door == Door::RuntimeCall || door == Door::DriverCall;
     if (this_thread().callback != nullptr && needs_context) {
+        // GCC's runtime makes this call to learn whether it is in a host function.
+        require(!call.name().starts_with("cuMemGetAddressRange"), cudaErrorNotPermitted);
         fail(cudaErrorNotPermitted, trace::FindingKind::Api,
              phrase("call.from-host-function", call.name()),
              phrase("call.from-host-function.advice"));

@@ -22,6 +22,7 @@ constexpr std::array kLibraryFolders{"/usr/include/"sv,
                                      "/lib/clang/"sv,
                                      "/sysdeps/"sv,
                                      "/libsanitizer/"sv,
+                                     "/src-nvptx/"sv,
                                      "/include/cccl/"sv,
                                      "/include/thrust/"sv,
                                      "/include/cub/"sv,
@@ -77,6 +78,13 @@ std::string demangle(std::string_view symbol) {
         if (length < rest.size() && start < rest.size()) {
             symbol.remove_prefix(kStaticPrefix.size() + start);
         }
+    }
+    // GCC names the kernel of an offloaded region after the function that holds it.
+    if (const std::size_t region = symbol.find("$_omp_fn$"); region != std::string_view::npos) {
+        const std::string holder = demangle(symbol.substr(0, region));
+        std::string ending(symbol.substr(region));
+        std::ranges::replace(ending, '$', '.');
+        return holder.substr(0, holder.rfind('(')) + ending;
     }
     std::string name(symbol);
     if (!name.starts_with("_Z")) return name;

@@ -17,6 +17,10 @@ constexpr Entry kGapsEntries[] = {
     {"feature.machine-code",
      "device code with no PTX in it (build with -arch=sm_80 or -arch=compute_80, and without "
      "-dlto)"},
+    {"feature.driver-lto", "LTO-IR in the driver's linker (use nvJitLink)"},
+    {"feature.mixed-link",
+     "a link with an input that has no PTX, or in which PTX calls a function in LTO-IR (make all "
+     "inputs PTX, or all LTO-IR)"},
     {"feature.clusters", "thread block clusters"},
     {"feature.programmatic-events", "programmatic events"},
     {"feature.graph-in-capture", "launching a graph into a capture"},

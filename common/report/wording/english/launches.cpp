@@ -64,6 +64,33 @@ constexpr Entry kLaunchesEntries[] = {
     {"module.too-new", "the device code was built for compute_{0}, which a {1} cannot run"},
     {"module.too-new.advice",
      "Code runs only on its own architecture and on newer ones. Build it with -arch=sm_{0}."},
+    {"module.other-card", "the cubin was built for sm_{0}, which a {1} cannot run"},
+    {"module.other-card.advice",
+     "Machine code runs only on its own generation of cards. Build it for sm_{0}, load the PTX, or "
+     "choose another card with --profile."},
+    {"link.unreadable.advice", "Pass the whole input, with its size in bytes and its own type."},
+    {"link.undefined", "the link failed, because no input defines `{0}`"},
+    {"link.undefined.advice",
+     "Add the input that defines it, and compile that with -rdc=true. C++ mangles names, so "
+     "declare "
+     "it extern \"C\" in both places or in neither."},
+    {"link.twice", "the link failed, because two inputs define `{0}`"},
+    {"link.twice.advice", "Add each input once, and define a name in one of them only."},
+    {"offload.bounds-advice",
+     "Only what a data clause names is on the device. Check the loop's limits against the clause, "
+     "in which `a[first:count]` has a count and not a last index."},
+    {"offload.pointer-advice",
+     "GCC does not work out how much a pointer points to. Name the array in a clause, such as "
+     "`copy(a[0:n])`, `present(a[0:n])` or OpenMP's `map(a[0:n])`."},
+    {"offload.unset-advice",
+     "Give it a value before it is read. The clauses `create` and `copyout`, and OpenMP's `alloc` "
+     "and `from`, copy nothing to the device."},
+    {"offload.race-advice",
+     "The rounds of a parallel loop run in any order. Use a `reduction` or `private` clause or an "
+     "`atomic`, or write to a second array."},
+    // A line that was compiled at run time, and its own note.
+    {"source.line", "`{0}`"},
+    {"source.noted-line", "`{0}`: {1}"},
     // The call, and the text that its log gets too.
     {"module.unreadable", "{0} cannot read the module: {1}"},
     {"module.unreadable.advice",

@@ -193,8 +193,11 @@ WARPSCHOOL_EXPORT CUresult cuCtxPopCurrent(CUcontext* context) {
 }
 
 WARPSCHOOL_EXPORT CUresult cuCtxGetDevice(CUdevice* device) {
-    return driver_call<__func__>(
-        [=](Runtime&) { give(device, static_cast<int>(current_device())); });
+    // Libraries call it to learn whether the thread has a context, so to have none is no mistake.
+    return driver_query<__func__>([=](Runtime&) {
+        require(!this_thread().contexts.empty(), cudaErrorDeviceUninitialized);
+        give(device, static_cast<int>(Contexts::current().device));
+    });
 }
 
 WARPSCHOOL_EXPORT CUresult cuCtxGetDevice_v2(CUdevice* device, CUcontext context) {

@@ -6,7 +6,9 @@
 
 #include <array>
 
+#include "simulator/api/compilers/real_library.hpp"
 #include "simulator/api/entry.hpp"
+#include "simulator/api/exports/forwarding.hpp"
 
 using namespace warpschool;
 using namespace warpschool::runtime;
@@ -77,6 +79,13 @@ WARPSCHOOL_EXPORT CUresult cuGetProcAddress(const char* name, void** function, i
                                             cuuint64_t flags,
                                             CUdriverProcAddressQueryResult* outcome) {
     return static_cast<CUresult>(look_up<__func__>(name, function, version, flags, outcome));
+}
+
+// NVIDIA's compilers ask for the driver's cache, and do without. Its other libraries need their
+// tables.
+WARPSCHOOL_EXPORT CUresult cuGetExportTable(const void**, const CUuuid*) {
+    if (is_compilers_code(__builtin_return_address(0))) return CUDA_ERROR_NOT_FOUND;
+    return static_cast<CUresult>(refuse_function(__func__));
 }
 
 WARPSCHOOL_EXPORT cudaError_t cudaGetDriverEntryPoint(const char* name, void** function,

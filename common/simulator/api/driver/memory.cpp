@@ -1,6 +1,7 @@
 // The driver API: memory.
 #include <cstring>
 
+#include "simulator/api/compilers/offloaded_arrays.hpp"
 #include "simulator/api/entry.hpp"
 #include "simulator/runtime/pointers.hpp"
 
@@ -16,6 +17,7 @@ void** as_slot(CUdeviceptr* address) { return reinterpret_cast<void**>(address);
 }  // namespace
 
 WARPSCHOOL_EXPORT CUresult cuMemAlloc(CUdeviceptr* pointer, size_t bytes) {
+    bytes = without_gcc_padding(bytes);
     return driver_call<__func__>([=](Runtime& runtime) {
         require(bytes != 0);
         runtime.allocate(as_slot(pointer), trace::MemoryKind::Device, bytes);

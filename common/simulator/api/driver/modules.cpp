@@ -3,62 +3,17 @@
 #include <cstdio>
 #include <cstring>
 
-#include "simulator/api/entry.hpp"
-#include "simulator/host/read_file.hpp"
+#include "simulator/api/driver/image_file.hpp"
+#include "simulator/api/launch_attributes.hpp"
 
 using namespace warpschool;
 using namespace warpschool::runtime;
 
 namespace {
 
-/// The options of a load that say where a compiler's messages go. The others are about speed.
-struct JitOptions {
-    unsigned count = 0;
-    CUjit_option* names = nullptr;
-    void** values = nullptr;
-
-    void write_log(CUjit_option buffer, CUjit_option size, const char* text) const {
-        void** log = nullptr;
-        void** room = nullptr;
-        for (unsigned index = 0; index < count; ++index) {
-            const CUjit_option name = take(names + index);
-            if (name == buffer) log = values + index;
-            if (name == size) room = values + index;
-        }
-        if (log == nullptr || room == nullptr || take(log) == nullptr) return;
-        const auto bytes = static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(take(room)));
-        give(room, reinterpret_cast<void*>(give_text(static_cast<char*>(take(log)), bytes, text)));
-    }
-};
-
-/// False if a file begins as a fatbin, but is shorter than its header says.
-bool is_whole_image(const std::string& file) {
-    const ptx::Bytes bytes = std::as_bytes(std::span(file));
-    // A wrapper holds addresses, which mean nothing in a file.
-    if (is_wrapper(file.substr(0, 4))) return false;
-    try {
-        return !ptx::is_fatbin(bytes) || ptx::fatbin_size(bytes) <= bytes.size();
-    } catch (const ptx::Error&) {
-        return false;
-    }
-}
-
-CUmodule load_module(Runtime& runtime, const void* image, JitOptions options = {}) {
-    require(image != nullptr);
+CUmodule load_module(Runtime& runtime, const void* image, const JitOptions& options = {}) {
     Module loaded{.context = &Contexts::current()};
-    try {
-        runtime.loader.install(loaded, read_image(image, runtime.card));
-    } catch (const ptx::Error& error) {
-        options.write_log(CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
-                          error.what());
-        const bool is_ptx =
-            take_text(static_cast<const char*>(image)).find(".version") != std::string::npos;
-        fail(is_ptx ? cudaErrorInvalidPtx : cudaErrorInvalidKernelImage, trace::FindingKind::Api,
-             phrase("module.unreadable", this_call().name(), error.what()),
-             phrase("module.unreadable.advice"));
-    }
-    options.write_log(CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, "");
-    options.write_log(CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, "");
+    runtime.loader.install(loaded, read_image(image, runtime.card, options));
     runtime.queue.log(operation_of(trace::OperationKind::LoadModule));
     Module& module = runtime.registry.add_module() = std::move(loaded);
     return reinterpret_cast<CUmodule>(&module);
@@ -68,11 +23,6 @@ Module& module_of(Runtime& runtime, CUmodule handle) {
     Module* module = runtime.registry.find_module(handle);
     if (module == nullptr) fail_on_handle("module", cudaErrorInvalidResourceHandle);
     return *module;
-}
-
-[[noreturn]] void fail_to_find(std::string_view noun, const std::string& name) {
-    fail(cudaErrorSymbolNotFound, trace::FindingKind::Api, phrase("module.no-symbol", noun, name),
-         phrase("module.no-symbol.advice"));
 }
 
 /// The arguments that `extra` holds, packed into one buffer.
@@ -108,26 +58,21 @@ WARPSCHOOL_EXPORT CUresult cuModuleLoadFatBinary(CUmodule* module, const void* i
 WARPSCHOOL_EXPORT CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned count,
                                               CUjit_option* options, void** values) {
     return driver_call<__func__>([=](Runtime& runtime) {
-        require(count == 0 || (options != nullptr && values != nullptr));
         give(module, load_module(runtime, image, {count, options, values}));
     });
 }
 
 WARPSCHOOL_EXPORT CUresult cuModuleLoad(CUmodule* module, const char* path) {
-    const std::optional<std::string> file = path == nullptr ? std::nullopt : host::read_file(path);
-    const char* const image = file ? file->c_str() : nullptr;
-    return driver_call<__func__>(
-        [=, is_whole = Flag(file && is_whole_image(*file))](Runtime& runtime) {
-            require(path != nullptr);
-            require(image != nullptr, cudaErrorFileNotFound);
-            require(is_whole, cudaErrorInvalidKernelImage);
-            give(module, load_module(runtime, image));
-        });
+    const ImageFile file(path);
+    return driver_call<__func__>([=, view = file.view()](Runtime& runtime) {
+        give(module, load_module(runtime, view.checked()));
+    });
 }
 
 WARPSCHOOL_EXPORT CUresult cuModuleUnload(CUmodule handle) {
     return driver_call<__func__>([=](Runtime& runtime) {
         Module& module = module_of(runtime, handle);
+        require(module.library_code == nullptr, cudaErrorNotPermitted);
         runtime.captures.forbid_waiting();
         const std::uint32_t device =
             module.context != nullptr ? module.context->device : current_device();
@@ -158,6 +103,13 @@ WARPSCHOOL_EXPORT CUresult cuModuleGetGlobal(CUdeviceptr* pointer, size_t* bytes
         if (variable == nullptr) fail_to_find("variable", symbol);
         give_if_asked(pointer, variable->info.address);
         give_if_asked(bytes, variable->info.bytes);
+    });
+}
+
+WARPSCHOOL_EXPORT CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode* mode) {
+    return driver_query<__func__>([=](Runtime& runtime) {
+        give(mode,
+             runtime.settings.loads_eagerly ? CU_MODULE_EAGER_LOADING : CU_MODULE_LAZY_LOADING);
     });
 }
 
@@ -234,6 +186,25 @@ WARPSCHOOL_EXPORT CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, 
                         arguments,
                         packed_arguments(extra)},
                        stream);
+    });
+}
+
+WARPSCHOOL_EXPORT CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function,
+                                            void** arguments, void** extra) {
+    return driver_call<__func__>([=](Runtime& runtime) {
+        require(arguments == nullptr || extra == nullptr);
+        const CUlaunchConfig given = take(config);
+        LaunchRequest request{function,
+                              {given.gridDimX, given.gridDimY, given.gridDimZ},
+                              {given.blockDimX, given.blockDimY, given.blockDimZ},
+                              given.sharedMemBytes,
+                              arguments,
+                              packed_arguments(extra)};
+        // The attributes of both APIs have one layout.
+        const auto* attributes = reinterpret_cast<const cudaLaunchAttribute*>(given.attrs);
+        for (unsigned i = 0; i < given.numAttrs; ++i)
+            apply_launch_attribute(take(attributes + i), request);
+        runtime.launch(request, given.hStream);
     });
 }
 

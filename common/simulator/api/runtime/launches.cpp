@@ -5,6 +5,7 @@
 
 #include "simulator/api/argument_layouts.hpp"
 #include "simulator/api/entry.hpp"
+#include "simulator/api/launch_attributes.hpp"
 
 using namespace warpschool;
 using namespace warpschool::runtime;
@@ -24,21 +25,6 @@ cudaError_t launch_kernel(const LaunchRequest& request, cudaStream_t stream) {
     };
     return static_cast<cudaError_t>(on_device<"cudaLaunchKernel", Door::RuntimeCall>(
         body, chevrons ? *chevrons : host::user_line()));
-}
-
-/// Takes in the attributes of a launch. Those that are hints change nothing.
-void apply_launch_attribute(const cudaLaunchAttribute& attribute, LaunchRequest& request) {
-    if (attribute.id == cudaLaunchAttributeCooperative)
-        request.cooperative = attribute.val.cooperative != 0;
-    if (attribute.id == cudaLaunchAttributeAccessPolicyWindow)
-        check_window(this_call().runtime().card, attribute.val.accessPolicyWindow);
-    if (attribute.id == cudaLaunchAttributeProgrammaticEvent)
-        throw Refusal{phrase("feature.programmatic-events")};
-    const auto& cluster = attribute.val.clusterDim;
-    if (attribute.id == cudaLaunchAttributeClusterDimension &&
-        cluster.x * cluster.y * cluster.z > 1) {
-        throw Refusal{phrase("feature.clusters")};
-    }
 }
 
 }  // namespace

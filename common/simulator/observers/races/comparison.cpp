@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "simulator/observers/races/mirrored_lanes.hpp"
+
 namespace warpschool::observers {
 namespace {
 
@@ -238,6 +240,7 @@ bool Comparison::is_excused(const Race& race) const {
     const machine::MemoryOperation& second = *race.second.operation;
     // Thrust's kernels that work in place rely on more than PTX promises.
     if (is_in_library(code, first) && is_in_library(code, second)) return true;
+    if (has_mirrored_lanes(code) && comes_of_mirroring(code, race)) return true;
     if (!is_mild(race.hazard)) return false;
     // Libraries bend the rules on purpose, and the user cannot change them.
     const bool first_bends =

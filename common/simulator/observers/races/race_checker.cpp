@@ -99,8 +99,13 @@ void RaceChecker::on_sync(const machine::Sync& sync) {
     for (const machine::Access& half : seat.copies.finish(sync)) land_copy(half, seat);
 }
 
+[[gnu::noinline]] void RaceChecker::check_mirrored(const machine::Access& access) {
+    on_access(without_mirrors(access));
+}
+
 void RaceChecker::on_access(const machine::Access& access) {
     if (!can_race(*access.region)) return;
+    if (has_mirrored_lanes_ && is_mirrored(access)) return check_mirrored(access);
     const bool is_shared = access.region->space == ptx::Space::Shared;
     Seat& seat = *seats_[access.block.seat];
     const machine::MemoryOperation& operation = *access.operation;
@@ -118,7 +123,7 @@ void RaceChecker::on_access(const machine::Access& access) {
 void RaceChecker::on_burst(const machine::Access& first, const machine::Burst& burst) {
     if (!can_race(*first.region)) return;
     Seat& seat = *seats_[first.block.seat];
-    if (first.region->space != ptx::Space::Shared || !seat.copies.empty()) {
+    if (first.region->space != ptx::Space::Shared || !seat.copies.empty() || has_mirrored_lanes_) {
         Observer::on_burst(first, burst);
     } else if (!seat.interval.puts_off_burst(first, seat.order.now())) {
         first.visit_burst(burst, [&](const machine::Access& load) { compare_shared(load, seat); });

@@ -10,6 +10,7 @@
 #include "simulator/observers/findings.hpp"
 #include "simulator/observers/races/history.hpp"
 #include "simulator/observers/races/interval.hpp"
+#include "simulator/observers/races/mirrored_lanes.hpp"
 #include "simulator/observers/races/pending_copies.hpp"
 #include "simulator/observers/races/race_log.hpp"
 #include "simulator/observers/races/read_log.hpp"
@@ -45,6 +46,7 @@ private:
         ReadLog::Reads shared_reads;
     };
 
+    void check_mirrored(const machine::Access& access);
     void check_shared(const machine::Access& access, Seat& seat);
     void compare_shared(const machine::Access& access, Seat& seat);
     Interval::Compare comparer(Seat& seat);
@@ -64,6 +66,7 @@ private:
     void make_notes(const machine::Access& access, Clock at, Add add) const;
 
     const machine::Code& code_;
+    const bool has_mirrored_lanes_ = has_mirrored_lanes(code_);
     RaceLog log_;
     GlobalHistories& global_;
     bool is_alone_;

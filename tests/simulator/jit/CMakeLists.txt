@@ -1,0 +1,3 @@
+warpschool_only_with_part(nvrtc)
+
+warpschool_test(jit_test LINKS warpschool_harness warpschool_ptx warpschool_wording)
