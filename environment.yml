@@ -47,3 +47,6 @@ dependencies:
   - libarchive
   - libxml2-devel
   - uchardet
+  # The part `nvrtc`.
+  - cuda-nvrtc-dev
+  - libnvjitlink-dev

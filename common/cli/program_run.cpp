@@ -15,6 +15,7 @@
 #include "toolchain/compilation.hpp"
 #include "toolchain/gpu.hpp"
 #include "toolchain/missing_options.hpp"
+#include "toolchain/offloading.hpp"
 
 namespace warpschool::cli {
 namespace {
@@ -110,7 +111,10 @@ void run_once(report::RunReport& result, const toolchain::Toolchain& tools,
                              .takes_interrupts = true};
     add_library_path(command, request.build);
     command.arguments.insert(command.arguments.begin(), built.file.string());
-    if (request.on_gpu) return add_outcome(result, tools.runner().run(command));
+    if (request.on_gpu) {
+        toolchain::forbid_host_fallback(command);
+        return add_outcome(result, tools.runner().run(command));
+    }
     toolchain::Simulation run = tools.simulate(command, request.simulator);
     add_outcome(result, run.outcome);
     add_trace(result, std::move(run.trace), built);

@@ -112,6 +112,7 @@ Subcommand run_command() {
                     Option::Seed, Option::Budget, Option::Report, Option::Html, Option::PassedOn},
         .examples = {"run vector-add", "run main.cu kernels.cu -DTILE=32 -Iinclude",
                      "run -arch=sm_90 -O3 -Xcompiler -fopenmp solver.cu -lcublas",
+                     "run -fopenacc jacobi.c",
                      "run sort.cu --report sort.json -- 1000   (1000 goes to the program)",
                      "run big.cu --profile t4 --memory 64M"},
         .run = run_program};

@@ -45,7 +45,9 @@ find_nvcc() {
 }
 
 # The conda names of the purposes that match a pattern, one a line.
-conda_names_of() { grep -E "^($1) " "$root/common/cmake/packages.txt" | sed 's/.* //' | sort -u; }
+conda_names_of() {
+    grep -E "^($1) " "$root/common/cmake/packages.txt" | sed 's/.* //; /^-$/d' | sort -u
+}
 
 all_parts() { grep -vE '^(#|tool |test |$)' "$root/common/cmake/packages.txt" | cut -d' ' -f1 | sort -u; }
 
@@ -65,12 +67,14 @@ is_present() {
 }
 
 # Sets $missing to the apt names of what the purposes lack, and $least_of to their least versions.
+# With $apt_only set it looks at the packages that conda-forge lacks, and otherwise at the rest.
 find_missing() {
-    local purpose probe least apt_name
+    local purpose probe least apt_name conda_name
     missing=()
     declare -gA least_of=()
-    while read -r purpose probe least apt_name _; do
+    while read -r purpose probe least apt_name conda_name; do
         [[ $purpose == tool || " $* " == *" $purpose "* ]] || continue
+        [[ ${conda_name/[!-]*/} == "${apt_only:+-}" ]] || continue
         is_present "$probe" "$least" </dev/null && continue
         # A toolkit that is still to be installed brings its libraries along.
         [[ $apt_name != *@cuda@ || -n $nvcc_version ]] || continue
@@ -188,6 +192,7 @@ extend_conda_environment() {
     for part; do
         [[ $part != tool && $part != test ]] || continue
         mapfile -t names < <(conda_names_of "$part")
+        ((${#names[@]} > 0)) || continue
         stamp=$conda_prefix/part-$part-$(checksum "${names[*]}")
         [[ ! -f $stamp ]] || continue
         for manager in micromamba mamba conda; do
@@ -218,9 +223,20 @@ explain_what_to_install() {
     fail "Or put micromamba, mamba or conda on the PATH: any of them installs it all without root."
 }
 
+# No change of route would bring these.
+ensure_apt_only_packages() {
+    local apt_only=yes
+    find_missing "$@"
+    ((${#missing[@]} > 0)) || return 0
+    say "Missing: ${missing[*]}"
+    [[ ${WARPSCHOOL_INSTALL:-} != none ]] && install_with_apt "$@" && return
+    fail "Cannot install what is missing. Please run: sudo apt-get install ${missing[*]}"
+}
+
 # Makes sure of all that some purposes need: tool, test or parts.
 ensure_packages() {
     local route=${WARPSCHOOL_INSTALL:-auto}
+    ensure_apt_only_packages "$@"
     if wants_conda; then
         [[ -f $conda_prefix/complete ]] || { [[ $route != none ]] && install_with_conda; } ||
             fail "Cannot make the conda environment. That needs micromamba, mamba or conda on the PATH."
@@ -232,7 +248,8 @@ ensure_packages() {
     say "Missing: ${missing[*]}"
     [[ $route != none ]] && install_with_apt "$@" && return
     # conda's copies of NVIDIA's libraries serve only conda's nvcc.
-    [[ -z ${WARPSCHOOL_NVCC:-} || ! " ${missing[*]}" =~ \ lib(cu|nccl) ]] || explain_what_to_install
+    [[ -z ${WARPSCHOOL_NVCC:-} || ! " ${missing[*]}" =~ \ (libcu|libnccl|libnv|cuda-) ]] ||
+        explain_what_to_install
     if [[ $route == auto ]] && install_with_conda; then
         touch "$root/build/uses-conda"
         extend_conda_environment "$@"

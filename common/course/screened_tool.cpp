@@ -23,7 +23,7 @@ constexpr std::array kLearnersPages{
     "json.md",          "learning.md",    "libraries.md", "nvidia_tools.md",
     "old_tutorials.md", "own_project.md", "pictures.md",  "profiles.md",
     "running.md",       "simulator.md",   "supported.md", "supported_libraries.md",
-    "tensor_cores.md",  "textures.md"};
+    "tensor_cores.md",  "textures.md",    "nvrtc.md",     "openacc.md"};
 
 /// The tool's own source, though its name has the word.
 constexpr const char* kRuleOfHiddenNames = "common/course/hidden.hpp";

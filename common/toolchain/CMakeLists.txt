@@ -27,3 +27,9 @@ endif()
 
 configure_file(configuration.hpp.in generated/toolchain/configuration.hpp @ONLY)
 target_include_directories(warpschool_toolchain PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+
+# These parts are no more than packages.
+if(WARPSCHOOL_PARTS STREQUAL "ALL")
+    warpschool_ship_part(nvrtc)
+    warpschool_ship_part(openacc)
+endif()

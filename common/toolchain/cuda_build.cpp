@@ -13,6 +13,7 @@
 #include "toolchain/maths_libraries.hpp"
 #include "toolchain/nvcc_options.hpp"
 #include "toolchain/nvcc_output.hpp"
+#include "toolchain/offloading.hpp"
 #include "toolchain/parts.hpp"
 #include "toolchain/second_try.hpp"
 #include "toolchain/toolchain.hpp"
@@ -29,10 +30,14 @@ constexpr const char* kDependencyFile = "dependencies.d";
 constexpr const char* kFaithfulHostCode =
     "-fno-crossjumping,-fno-tree-tail-merge,-fno-ipa-icf,-U_FORTIFY_SOURCE";
 
-bool is_host_only(const CudaBuild& request, const fs::path& source) {
+bool is_named_for_host(const CudaBuild& request, const fs::path& source) {
     const fs::path ending = source.extension();
     return !request.all_cuda &&
            (ending == ".cpp" || ending == ".cc" || ending == ".cxx" || ending == ".c");
+}
+
+bool is_host_only(const CudaBuild& request, const fs::path& source) {
+    return is_named_for_host(request, source) || has_offloaded_regions(request, source);
 }
 
 /// The line that includes a file. That is not a copy, so messages and line tables name the real
@@ -166,16 +171,23 @@ private:
     void add_sources() {
         for (const fs::path& source : call_.sources) {
             const std::string ending = source.extension().string();
-            const bool host_only = is_host_only(request_, source);
+            const bool host_only = is_named_for_host(request_, source);
+            if (!host_only && has_offloaded_regions(request_, source)) {
+                add_wrapper(".cpp", "#include <cuda_runtime.h>\n" + include_line(source));
+                continue;
+            }
             if (is_plain(source.native()) && (host_only || ending == ".cu")) {
                 add({source.string()});
                 continue;
             }
-            const std::string wrapper = fmt::format("{}{}{}", kWrapperPrefix, call_.files.size(),
-                                                    host_only ? ending : ".cu");
-            call_.files[wrapper] = include_line(source);
-            add({wrapper});
+            add_wrapper(host_only ? ending : ".cu", include_line(source));
         }
+    }
+
+    void add_wrapper(const std::string& ending, std::string text) {
+        const std::string name = fmt::format("{}{}{}", kWrapperPrefix, call_.files.size(), ending);
+        call_.files[name] = std::move(text);
+        add({name});
     }
 
     void add_first_headers() {
@@ -229,7 +241,9 @@ private:
         add({"-cudart", "shared"});
         if (request_.product == Product::Program) add({"-lpthread"});
         const fs::path& toolkit = tools_.toolkit().home;
-        for (const char* name : {"lib64", "lib"}) {
+        // conda's lib has a libgomp that cannot offload.
+        for (const char* name :
+             {offloads(request_) ? "targets/x86_64-linux/lib" : "lib64", "lib64", "lib"}) {
             if (fs::exists(toolkit / name / "libcudart.so") && is_plain(toolkit.native())) {
                 add({"-Xlinker", "-rpath=" + (toolkit / name).string()});
                 break;
@@ -239,7 +253,12 @@ private:
             if (!is_plain(library))
                 throw support::UsageError("'" + library + "' is not a library.");
             if (request_.target == Target::Simulator && add_stand_in(library)) continue;
-            add({"-l" + library});
+            // The simulator can wrap only the shared forms of NVIDIA's compilers.
+            if (request_.target == Target::Simulator && library == "nvrtc-builtins_static")
+                continue;
+            const bool is_wrapped = request_.target == Target::Simulator &&
+                                    (library == "nvrtc_static" || library == "nvJitLink_static");
+            add({"-l" + (is_wrapped ? library.substr(0, library.find('_')) : library)});
             if (library != "cuda") continue;
             // Searched last: it serves where there is neither a driver nor the toolkit's stub.
             call_.links["libcuda.so"] = tools_.installation().libraries() / "libcuda.so.1";
@@ -328,7 +347,10 @@ void explain_lookalikes(const CudaBuild& request, std::string& diagnostics) {
 /// A build for a GPU needs only NVIDIA's libraries, which may be there without the part.
 void require_part_for(const CudaBuild& request, const Installation& installation) {
     if (request.target != Target::Simulator) return;
-    for (const std::string& part : parts_for(request.libraries)) require_part(installation, part);
+    for (const std::string& part : parts_for(request.libraries)) {
+        // Most toolkits have NVRTC, so only a failed compile asks for that part.
+        if (part != kNvrtcPart) require_part(installation, part);
+    }
 }
 
 /// Compiles what `call_for` makes of a request, and again for as long as an amendment may help.
@@ -356,12 +378,13 @@ Built Toolchain::build(const CudaBuild& request) const {
     if (request.sources.empty()) throw support::UsageError("there is no source file to build.");
     require_part_for(request, installation_);
     const auto call_for = [this](const CudaBuild& amended) { return NvccCall(*this, amended); };
-    Built built = compile_amending(*this, request, call_for);
+    const CudaBuild whole = with_offloading(request, installation_);
+    Built built = compile_amending(*this, whole, call_for);
     while (!built.succeeded) {
         const std::string part = part_missed_in(built.diagnostics);
         if (part.empty() || !can_install_part(installation_, part)) break;
         require_part(installation_, part);
-        built = compile_amending(*this, request, call_for);
+        built = compile_amending(*this, whole, call_for);
     }
     NvccOutput output = parse_nvcc_output(built.diagnostics);
     built.diagnostics = std::move(output.diagnostics);

@@ -6,11 +6,9 @@
 #include <cctype>
 #include <set>
 
-#include "support/files.hpp"
 #include "support/text.hpp"
-#include "support/tokens.hpp"
-#include "toolchain/compilation.hpp"
-#include "toolchain/fingerprint.hpp"
+#include "toolchain/offloading.hpp"
+#include "toolchain/pragmas.hpp"
 
 namespace warpschool::toolchain {
 namespace {
@@ -24,18 +22,13 @@ struct Provider {
 constexpr std::string_view kOpenMp = "-Xcompiler -fopenmp";
 
 constexpr Provider kProviders[] = {
-    {"cublasLt", "-lcublasLt"},
-    {"cublas", "-lcublas"},
-    {"cufft", "-lcufft"},
-    {"curand", "-lcurand"},
-    {"cusolver", "-lcusolver"},
-    {"cusparse", "-lcusparse"},
-    {"cudnn", "-lcudnn"},
-    {"cu", "-lcuda"},
-    {"nccl", "-lnccl"},
-    {"nvrtc", "-lnvrtc"},
-    {"__nvJitLink", "-lnvJitLink"},
-    {"omp_", kOpenMp},
+    {"cublasLt", "-lcublasLt"},   {"cublas", "-lcublas"},
+    {"cufft", "-lcufft"},         {"curand", "-lcurand"},
+    {"cusolver", "-lcusolver"},   {"cusparse", "-lcusparse"},
+    {"cudnn", "-lcudnn"},         {"cu", "-lcuda"},
+    {"nccl", "-lnccl"},           {"nvrtc", "-lnvrtc"},
+    {"nvJitLink", "-lnvJitLink"}, {"__nvJitLink", "-lnvJitLink"},
+    {"acc_", "-fopenacc"},        {"omp_", kOpenMp},
     {"GOMP_", kOpenMp},
 };
 
@@ -49,32 +42,13 @@ bool provides(const Provider& provider, std::string_view symbol) {
            std::isupper(static_cast<unsigned char>(symbol[provider.prefix.size()])) != 0;
 }
 
-/// What is wrong with a pragma that begins with these two words; empty if nothing is.
-std::string_view complaint_about(std::string_view family, std::string_view directive,
-                                 bool has_openmp) {
-    if (family == "acc") {
-        return "OpenACC pragmas are ignored, because the simulator does not support OpenACC. This "
-               "code runs on the host.";
-    }
-    if (family != "omp") return {};
-    if (!has_openmp) {
-        return "OpenMP pragmas are ignored, so one thread runs this code. Add `-Xcompiler "
-               "-fopenmp`.";
-    }
-    return directive != "target" ? ""
-                                 : "the simulator does not support OpenMP's `target`. This code "
-                                   "runs on the host.";
-}
-
-/// Takes the next token. @return The text from a pragma's first word on, if it begins a pragma.
-std::string_view take_pragma(std::string_view& source) {
-    const std::string_view token = support::take_code_token(source).text;
-    if (token != "#" && token != "_Pragma") return {};
-    std::string_view rest = source;
-    const std::string_view next = support::take_code_token(rest).text;
-    if (token == "#") return next == "pragma" ? rest : "";
-    const std::string_view quoted = support::take_code_token(rest).text;
-    return quoted.starts_with('"') ? quoted.substr(1) : "";
+/// What is wrong with a pragma in that build; empty if nothing is.
+std::string_view complaint_about(const Pragma& pragma, const CudaBuild& request) {
+    const bool is_acc = pragma.family == "acc";
+    if (std::ranges::count(request.flags, is_acc ? kOpenAccFlag : kOpenMpFlag) != 0) return {};
+    return is_acc ? "OpenACC pragmas are ignored, so this code runs on the host. Add `-fopenacc`."
+                  : "OpenMP pragmas are ignored, so one thread runs this code. Add `-Xcompiler "
+                    "-fopenmp`.";
 }
 
 }  // namespace
@@ -97,23 +71,13 @@ std::string missing_library_hints(std::string_view diagnostics) {
 }
 
 std::string ignored_pragma_warnings(const CudaBuild& request) {
-    const bool has_openmp = std::ranges::count(request.flags, "-Xcompiler=-fopenmp") != 0;
-    const Fingerprint sources =
-        fingerprint_of(absolute_paths(request.sources), absolute_paths(request.include_folders));
     std::set<std::string_view> said;
     std::string warnings;
-    for (const std::filesystem::path& file : sources.files) {
-        const std::string text = support::read_file(file);
-        for (std::string_view rest = text; !rest.empty();) {
-            std::string_view pragma = take_pragma(rest);
-            if (pragma.empty()) continue;
-            const std::string_view family = support::take_code_token(pragma).text;
-            const std::string_view complaint =
-                complaint_about(family, support::take_code_token(pragma).text, has_openmp);
-            if (complaint.empty() || !said.insert(complaint).second) continue;
-            const auto line = 1 + std::count(text.data(), family.data(), '\n');
-            warnings += fmt::format("{}({}): warning: {}\n", file.string(), line, complaint);
-        }
+    for (const Pragma& pragma : pragmas_in(request.sources, request.include_folders)) {
+        const std::string_view complaint = complaint_about(pragma, request);
+        if (complaint.empty() || !said.insert(complaint).second) continue;
+        warnings +=
+            fmt::format("{}({}): warning: {}\n", pragma.file.string(), pragma.line, complaint);
     }
     return warnings;
 }

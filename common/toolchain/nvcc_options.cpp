@@ -110,11 +110,6 @@ const std::string& plain_value(const std::string& option, const std::string& val
 }
 
 void apply_host_option(const std::string& option, CudaBuild& build) {
-    if (option == "-fopenacc") {
-        throw support::Fault(
-            "the simulator does not support OpenACC. Without that option, the program's loops run "
-            "on the host.");
-    }
     if (option.size() > 2 && option.starts_with("-I")) {
         build.include_folders.emplace_back(option.substr(2));
     } else if (option.starts_with("-O")) {

@@ -24,7 +24,7 @@ struct NvccOption {
 std::size_t take_nvcc_option(std::span<const std::string> words, std::vector<NvccOption>& options);
 
 /// Puts options into a build, but for its architecture. Paths are from the working directory.
-/// @throws support::UsageError for one that makes no program, and support::Fault for OpenACC.
+/// @throws support::UsageError for one that makes no program.
 void apply_nvcc_options(const std::vector<NvccOption>& options, CudaBuild& build);
 
 /// What -arch, -code and -gencode name. `native` and `all` name none.

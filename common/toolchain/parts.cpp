@@ -54,18 +54,31 @@ bool install_through(const std::string& launcher, const std::string& part) {
     support::replace_process(launcher);
 }
 
+/// Whether a name begins as that of a library or a header of the part `nvrtc`.
+bool is_run_time_compiler(std::string_view name) {
+    return name.starts_with("nvrtc") || name.starts_with("nvJitLink");
+}
+
 }  // namespace
 
 std::vector<std::string> parts_for(const std::vector<std::string>& libraries) {
     std::vector<std::string> parts;
     if (needs_libraries_part(libraries)) parts.emplace_back(kLibrariesPart);
     if (std::ranges::any_of(libraries, is_nccl)) parts.emplace_back(kNcclPart);
+    if (std::ranges::any_of(libraries, is_run_time_compiler)) parts.emplace_back(kNvrtcPart);
     return parts;
 }
 
 std::string part_missed_in(std::string_view diagnostics) {
     if (misses_library_header(diagnostics)) return kLibrariesPart;
     if (diagnostics.find("fatal error: nccl.h") != std::string_view::npos) return kNcclPart;
+    for (const std::string_view before : {"fatal error: ", "cannot find -l"}) {
+        const std::size_t at = diagnostics.find(before);
+        if (at != std::string_view::npos &&
+            is_run_time_compiler(diagnostics.substr(at + before.size()))) {
+            return kNvrtcPart;
+        }
+    }
     return {};
 }
 

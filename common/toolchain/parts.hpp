@@ -13,6 +13,12 @@ namespace warpschool::toolchain {
 /// Names the checkout whose launcher started this program.
 inline constexpr const char* kCheckoutVariable = "WARPSCHOOL_CHECKOUT";
 
+/// @name Parts that are no more than packages.
+/// @{
+inline constexpr const char* kNvrtcPart = "nvrtc";
+inline constexpr const char* kOpenAccPart = "openacc";
+/// @}
+
 /// The parts that a program needs which links these libraries, named as after -l.
 std::vector<std::string> parts_for(const std::vector<std::string>& libraries);
 

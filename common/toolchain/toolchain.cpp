@@ -8,6 +8,7 @@
 #include "support/files.hpp"
 #include "toolchain/compilation.hpp"
 #include "toolchain/configuration.hpp"
+#include "toolchain/offloading.hpp"
 
 namespace warpschool::toolchain {
 namespace {
@@ -95,6 +96,9 @@ support::Command Toolchain::on_simulator(support::Command command, const Simulat
     if (*configuration::kSanitizerRuntime != '\0') {
         prepend_to_path(command, "LD_PRELOAD", configuration::kSanitizerRuntime);
     }
+
+    forbid_host_fallback(command);
+    limit_default_gangs(command);
 
     auto& variables = command.environment;
     variables[trace::kTraceVariable] = fs::absolute(trace_file).string();

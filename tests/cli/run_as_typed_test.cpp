@@ -52,8 +52,7 @@ TEST_F(RunAsTyped, RefusesOptionsThatItCannotObey) {
                                                 {"-arch=sm_81", 2, "no architecture 'sm_81'"},
                                                 {"-arch", 2, "needs a value"},
                                                 {"-Xcompiler=-DA=$(id)", 2, "to a shell"},
-                                                {"--reprot", 2, "--reprot"},
-                                                {"-fopenacc", 3, "OpenACC"}}) {
+                                                {"--reprot", 2, "--reprot"}}) {
         const support::Outcome outcome = warpschool({"run", "a.cu", option});
         EXPECT_EQ(outcome.code, status) << option;
         EXPECT_THAT(outcome.err, HasSubstr(cause));

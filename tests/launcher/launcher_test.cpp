@@ -24,6 +24,8 @@ case $1 in
         printf '#!/bin/sh\necho "$@"; cat; exit 1\n' >"$2/bin/warpschool"; chmod +x "$2/bin/warpschool" ;;
 esac)sh";
 
+constexpr const char* kOffloader = "x86_64-linux-gnu-accel-nvptx-none-gcc-12";
+
 /// A copy of the launcher, on a machine whose compilers and package managers are all mocks.
 class Launcher : public testing::Test {
 protected:
@@ -45,7 +47,8 @@ protected:
         mock("nvcc", "echo 'release 13.0, V13.0.88'");
         mock("c++", "[ $1 = -dumpversion ] && echo 12 || ! grep -qFf \"$HOME/absent\"");
         mock("id", "echo 1000");
-        for (const char* tool : {"ninja", "nm", "git", "python3", "bwrap"}) mock(tool, "");
+        for (const char* tool : {"ninja", "nm", "git", "python3", "bwrap", "g++-12", kOffloader})
+            mock(tool, "");
         support::write_file(home_ / "absent", "");
         support::write_file(home_ / "log", "");
     }
@@ -217,6 +220,19 @@ TEST_F(Launcher, AddsAPartToTheCondaEnvironment) {
                 testing::ContainsRegex("^install .* libcublas-dev .*cuda-version=12.0"));
 }
 
+TEST_F(Launcher, TakesFromAptAloneWhatCondaLacks) {
+    provide_micromamba();
+    launch("list", "WARPSCHOOL_CUDA=12.0");
+    take_log();
+    fs::remove(home_ / "bin" / kOffloader);
+    const support::Outcome outcome = install_part("openacc", "WARPSCHOOL_CUDA=12.0");
+    EXPECT_EQ(outcome.code, 3);
+    EXPECT_THAT(outcome.err, HasSubstr("sudo apt-get install gcc-12-offload-nvptx"));
+    become_root_with_apt("12.2.0");
+    install_part("openacc", "WARPSCHOOL_CUDA=12.0");
+    EXPECT_THAT(take_log(), testing::EndsWith(" gcc-12-offload-nvptx\n"));
+}
+
 TEST_F(Launcher, NamesAFullDiskBeforeItBuilds) {
     mock("df", "echo heading; echo disk 9000 6000 3072 70% /");
     const support::Outcome outcome = launch();
@@ -235,7 +251,7 @@ TEST_F(Launcher, TheCondaEnvironmentHasEveryPackage) {
     const std::string environment = support::read_file(checkout_ / "environment.yml");
     for (const std::string& row :
          support::split_lines(support::read_file(checkout_ / "common/cmake/packages.txt"))) {
-        if (row.starts_with('#')) continue;
+        if (row.starts_with('#') || row.ends_with(" -")) continue;
         EXPECT_THAT(environment, HasSubstr("- " + row.substr(row.rfind(' ') + 1)));
     }
 }

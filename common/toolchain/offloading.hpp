@@ -1,0 +1,34 @@
+/// @file
+/// OpenACC and OpenMP's `target`. nvcc drives the build, and GCC makes PTX of the regions.
+#pragma once
+
+#include "support/process.hpp"
+#include "toolchain/build.hpp"
+#include "toolchain/installation.hpp"
+
+namespace warpschool::toolchain {
+
+/// @name Among a CudaBuild's `flags`, they ask for those pragmas to be obeyed.
+/// @{
+inline constexpr const char* kOpenAccFlag = "-Xcompiler=-fopenacc";
+inline constexpr const char* kOpenMpFlag = "-Xcompiler=-fopenmp";
+/// @}
+
+/// The request, with what GCC needs if it has regions to offload. That may install the part.
+/// @throws support::Fault if there is no such GCC, or if one file has both regions and CUDA
+/// kernels.
+CudaBuild with_offloading(CudaBuild request, const Installation& installation);
+
+/// Whether with_offloading() found regions.
+bool offloads(const CudaBuild& request);
+
+/// Whether one source of such a request has regions, so that GCC alone must compile it.
+bool has_offloaded_regions(const CudaBuild& request, const std::filesystem::path& source);
+
+/// Makes a program fail where GCC's runtime would run a region on the host in silence.
+void forbid_host_fallback(support::Command& command);
+
+/// Sets how many gangs an OpenACC region gets if it names no number.
+void limit_default_gangs(support::Command& command);
+
+}  // namespace warpschool::toolchain

@@ -1,0 +1,3 @@
+warpschool_only_with_part(openacc)
+
+warpschool_test(offloading_test LINKS warpschool_harness warpschool_wording)
