@@ -65,6 +65,13 @@ StreamBox box_of(const trace::Trace& trace, const trace::Operation& operation) {
 }
 
 /// Gives each of the first `count` entries the first step after all that it waits for.
+/// For what is drawn only when a finding is about it. The one wait that touches anything is a
+/// graph's conditional node.
+const char* label_in_conflict(OperationKind kind) {
+    if (kind == OperationKind::WaitEvent) return "cond";
+    return kind == OperationKind::Free ? "free" : "new";
+}
+
 std::vector<PlacedBox> place_boxes(const trace::Trace& trace, std::size_t count,
                                    const trace::Conflict& conflict) {
     std::vector<PlacedBox> boxes;
@@ -78,8 +85,7 @@ std::vector<PlacedBox> place_boxes(const trace::Trace& trace, std::size_t count,
         box.line = operation.location.line;
         box.is_marked =
             std::count(conflict.operations.begin(), conflict.operations.end(), index) > 0;
-        if (box.is_marked && box.label.empty())
-            box.label = operation.kind == OperationKind::Free ? "free" : "new";
+        if (box.is_marked && box.label.empty()) box.label = label_in_conflict(operation.kind);
         const bool is_wait = operation.kind == OperationKind::Synchronise;
         const bool is_drawn = !box.label.empty() && (!is_wait || box.step > host_step);
         ends.push_back(box.step + (is_drawn ? 1 : 0));
@@ -128,7 +134,8 @@ std::set<std::uint32_t> values_that_fit(const Picture& picture, std::uint32_t St
 std::string key_to_streams(const std::set<std::string>& labels) {
     const std::map<std::string, std::string> meanings{
         {"in", "copy to the device"}, {"out", "copy to the host"}, {"kern", "kernel"},
-        {"func", "host function"},    {"new", "allocation"},       {"use", "the host's access"}};
+        {"func", "host function"},    {"new", "allocation"},       {"use", "the host's access"},
+        {"cond", "conditional node"}};
     std::vector<std::string> entries;
     for (const auto& [label, meaning] : meanings) {
         if (labels.contains(label)) entries.push_back(fmt::format("{}: {}", label, meaning));

@@ -28,7 +28,7 @@ add_custom_command(OUTPUT runtime_errors.inc
 
 # Both APIs live in this one library, so that they share their state.
 # It holds both the program's side and the device's, and warpschool-device only loads it.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp runtime/*.cpp driver/*.cpp ../host/*.cpp ../runtime/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp runtime/*.cpp driver/*.cpp graphs/*.cpp ../host/*.cpp ../runtime/*.cpp)
 list(FILTER sources EXCLUDE REGEX device_main)
 add_library(warpschool_cudart SHARED
     ${sources} "${generated}/stubs.cpp" "${generated}/runtime_errors.inc")

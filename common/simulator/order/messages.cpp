@@ -69,6 +69,7 @@ trace::Phrase advice_for_streams(const Actor& earlier, const Actor& later) {
         if (actor->trait != Trait::LibraryRoutine || !runs_in_handles_stream(actor->name)) continue;
         return phrase("order.streams.library-advice", actor->name, stream_setter_of(actor->name));
     }
+    if (earlier.is_in_graph && later.is_in_graph) return phrase("graph.order.advice");
     return phrase("order.streams.advice");
 }
 

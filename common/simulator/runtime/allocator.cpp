@@ -165,6 +165,30 @@ std::shared_ptr<void> Allocator::charge(std::uint32_t device, std::uint64_t byte
     return {nullptr, [this, device, bytes](void*) { device_bytes_[device] -= bytes; }};
 }
 
+machine::Allocation& Allocator::set_aside(std::uint32_t device, std::uint64_t bytes) {
+    require(bytes <= capacity_, cudaErrorMemoryAllocation);
+    try {
+        machine::Allocation& allocation =
+            memory_.allocate(MemoryKind::Device, bytes, this_call().location(), {}, device);
+        memory_.release(allocation, {});
+        return allocation;
+    } catch (const std::bad_alloc&) {
+        fail(cudaErrorMemoryAllocation);
+    }
+}
+
+void Allocator::revive(machine::Allocation& allocation, const std::shared_ptr<Pool>& pool) {
+    if (!allocation.freed) return;
+    allocation.storage =
+        machine::Storage(allocation.info.bytes, memory_.seed() + allocation.info.id);
+    allocation.freed = false;
+    allocation.freed_at = {};
+    Holding& holding = holdings_[allocation.info.id] = {&allocation};
+    holding.charge = charge_for(allocation.info.bytes);
+    device_bytes_[allocation.info.device] += holding.charge;
+    join_pool(holding, pool);
+}
+
 Holding& Allocator::register_host(void* pointer, std::uint64_t bytes, unsigned flags) {
     const auto start = reinterpret_cast<std::uint64_t>(pointer);
     require(pointer != nullptr && start + bytes > start && !memory_.is_device_address(start) &&

@@ -53,7 +53,7 @@ struct Holding {
     std::optional<SharedPages::Block> pages{};  ///< For managed and pinned memory, if it is ours.
     std::shared_ptr<Pool> pool{};
     Advice advice{};
-    bool is_programs = true;               ///< False if a module or a graph frees it.
+    bool is_programs = true;               ///< False if a module frees it.
     std::uint64_t charge = 0;              ///< What it takes of its card's memory.
     std::shared_ptr<SharedBlock> block{};  ///< Set if other processes can have it too.
     unsigned openings = 0;        ///< If it is another process's: how often it is open here.
@@ -110,6 +110,12 @@ public:
     /// Takes some of a card's memory for what is no allocation, until the result is gone.
     std::shared_ptr<void> charge(std::uint32_t device, std::uint64_t bytes);
 
+    /// Takes the addresses of an allocation that is not alive.
+    machine::Allocation& set_aside(std::uint32_t device, std::uint64_t bytes);
+
+    /// Gives such an allocation fresh contents, and charges it to the pool.
+    void revive(machine::Allocation& allocation, const std::shared_ptr<Pool>& pool);
+
     /// Lets the device reach the program's own memory.
     Holding& register_host(void* pointer, std::uint64_t bytes, unsigned flags);
 
@@ -134,6 +140,7 @@ public:
 
     RegisteredMemory& registered() { return registered_; }
     OtherProcesses& others() { return others_; }
+    SharedPages& pages() { return pages_; }
 
     void report_leaks(Recorder& recorder) const;
 

@@ -56,7 +56,8 @@ bool Backlog::is_done(const order::Clock& clock) const {
 const trace::Location* Backlog::waiting_kernel(std::uint32_t device) const {
     for (const auto& [stream, entries] : streams_) {
         const Task& task = entries.front().task;
-        if (task.pause && task.pause->launch && task.device == device) return &task.work.location;
+        const bool is_loop = std::holds_alternative<Conditional>(task.work.action);
+        if (task.pause && !is_loop && task.device == device) return &task.work.location;
     }
     return nullptr;
 }

@@ -1,6 +1,7 @@
 #include "simulator/runtime/captures.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace warpschool::runtime {
 namespace {
@@ -10,33 +11,44 @@ namespace {
     fail(code, trace::FindingKind::Api, std::move(message), phrase("capture.advice"));
 }
 
-/// Whether every node comes before the end of the capture's own stream.
-bool is_joined(const Graph& graph, const Dependencies& last) {
-    std::vector<bool> is_reached(graph.nodes.size());
-    for (const std::size_t node : last) is_reached[node] = true;
-    for (std::size_t node = graph.nodes.size(); node-- > 0;) {
-        if (!is_reached[node]) return false;
-        for (const std::size_t earlier : graph.nodes[node].after) is_reached[earlier] = true;
+/// Whether every captured node comes before one of `last`.
+bool is_joined(const Graph& graph, const Nodes& captured, Nodes last) {
+    std::set<cudaGraphNode_t> reached;
+    while (!last.empty()) {
+        const auto node = graph.nodes.find(last.back());
+        last.pop_back();
+        if (node == graph.nodes.end() || !reached.insert(node->first).second) continue;
+        last.insert(last.end(), node->second.after.begin(), node->second.after.end());
     }
-    return true;
+    return std::ranges::all_of(captured, [&](cudaGraphNode_t node) {
+        return reached.contains(node) || !graph.nodes.contains(node);
+    });
+}
+
+void add_dependencies(Nodes& after, const Nodes& more) {
+    for (cudaGraphNode_t node : more) {
+        if (std::find(after.begin(), after.end(), node) == after.end()) after.push_back(node);
+    }
 }
 
 }  // namespace
 
-void Captures::begin(Stream& stream, cudaStreamCaptureMode mode) {
+void Captures::begin(Stream& stream, cudaStreamCaptureMode mode, Graph* graph, const Nodes& after) {
     require(static_cast<unsigned>(mode) <= cudaStreamCaptureModeRelaxed);
     if (stream.timeline.role == order::Role::Legacy) {
         fail(cudaErrorStreamCaptureUnsupported, trace::FindingKind::Api,
              phrase("capture.of-default-stream"), phrase("capture.of-default-stream.advice"));
     }
     require(stream.captured.capture.expired(), cudaErrorIllegalState);
-    active_.push_back(
-        std::make_shared<Capture>(Capture{++last_id_, &stream, this_thread().id, mode,
-                                          stream.timeline.role == order::Role::Blocking}));
-    stream.captured = {active_.back(), {}};
+    if (graph != nullptr) graph->require_dependencies(after);
+    active_.push_back(std::make_shared<Capture>(Capture{
+        ++last_id_, &stream, this_thread().id, mode, stream.timeline.role == order::Role::Blocking,
+        (graph != nullptr ? *graph : graphs_.create(stream.timeline.device)).handle,
+        graph == nullptr}));
+    stream.captured = {active_.back(), after};
 }
 
-Graph Captures::end(Stream& stream) {
+cudaGraph_t Captures::end(Stream& stream, bool is_wanted) {
     const std::shared_ptr<Capture> capture = stream.captured.capture.lock();
     require(capture != nullptr, cudaErrorIllegalState);
     if (capture->origin != &stream) {
@@ -44,15 +56,41 @@ Graph Captures::end(Stream& stream) {
                    phrase("capture.other-stream", this_call().name()));
     }
     std::erase(active_, capture);
-    require(capture->mode == cudaStreamCaptureModeRelaxed || capture->thread == this_thread().id,
-            cudaErrorStreamCaptureWrongThread);
+    Graph& graph = graphs_[capture->graph];
+    Nodes last = std::move(capture->set_aside);
+    last.insert(last.end(), stream.captured.after.begin(), stream.captured.after.end());
+    const bool joins = is_joined(graph, capture->added, std::move(last));
+    const bool may_end =
+        capture->mode == cudaStreamCaptureModeRelaxed || capture->thread == this_thread().id;
+    if (capture->has_made_graph && !(is_wanted && joins && may_end && !capture->is_invalidated))
+        graphs_.destroy(graph);
+    require(may_end, cudaErrorStreamCaptureWrongThread);
     require(!capture->is_invalidated, cudaErrorStreamCaptureInvalidated);
-    if (!is_joined(capture->graph, stream.captured.after)) {
+    if (!joins) {
         fail(cudaErrorStreamCaptureUnjoined, trace::FindingKind::Api, phrase("capture.unjoined"),
              phrase("capture.unjoined.advice"));
     }
-    capture->graph.device = stream.timeline.device;
-    return std::move(capture->graph);
+    return capture->graph;
+}
+
+void Captures::add_node(Stream& stream, NodeContent content) {
+    const std::shared_ptr<Capture> capture = valid_capture(stream);
+    require(capture != nullptr, cudaErrorIllegalState);
+    Nodes& after = stream.captured.after;
+    after = {graphs_.add(graphs_[capture->graph], after, std::move(content))};
+    capture->added.push_back(after.front());
+}
+
+void Captures::update_dependencies(Stream& stream, const Nodes& nodes, bool replaces) {
+    const std::shared_ptr<Capture> capture = valid_capture(stream);
+    require(capture != nullptr, cudaErrorIllegalState);
+    for (cudaGraphNode_t node : nodes) graphs_[capture->graph][node];
+    Nodes& after = stream.captured.after;
+    if (replaces) {
+        capture->set_aside.insert(capture->set_aside.end(), after.begin(), after.end());
+        after.clear();
+    }
+    add_dependencies(after, nodes);
 }
 
 std::shared_ptr<Capture> Captures::of(const Stream& stream) {
@@ -72,17 +110,8 @@ std::shared_ptr<Capture> Captures::valid_capture(const Stream& stream) {
 }
 
 bool Captures::add(Stream& stream, const Work& work) {
-    const std::shared_ptr<Capture> capture = valid_capture(stream);
-    if (!capture) return false;
-    Graph::Node& node = capture->graph.nodes.emplace_back(Graph::Node{work, stream.captured.after});
-    if (const auto* copy = std::get_if<Copy>(&work.action); copy && copy->extent.width != 0) {
-        const auto keep = [](const Side& side) {
-            return side.allocation ? nullptr : std::make_shared<const WatchedAddress>(side.address);
-        };
-        node.host_source = keep(copy->from);
-        node.host_target = keep(copy->to);
-    }
-    stream.captured.after.assign(1, capture->graph.nodes.size() - 1);
+    if (!valid_capture(stream)) return false;
+    add_node(stream, node_of(work));
     return true;
 }
 
@@ -112,10 +141,7 @@ bool Captures::wait(Stream& stream, const Event& event) {
     }
     if (!own) stream.captured = {awaited, {}};
     if (stream.timeline.role == order::Role::Blocking) awaited->holds_blocking_stream = true;
-    Dependencies& after = stream.captured.after;
-    for (const std::size_t node : event.captured->after) {
-        if (std::find(after.begin(), after.end(), node) == after.end()) after.push_back(node);
-    }
+    add_dependencies(stream.captured.after, event.captured->after);
     return true;
 }
 
@@ -143,6 +169,19 @@ void Captures::forbid_waiting() {
     if (active_.empty()) return;
     invalidate(*active_.front(), cudaErrorStreamCaptureUnsupported,
                phrase("capture.device-wait", this_call().name()));
+}
+
+void Captures::forbid_graph(const Stream& stream) {
+    if (const std::shared_ptr<Capture> capture = of(stream)) {
+        capture->is_invalidated = true;
+        fail_on_graph(cudaErrorStreamCaptureUnsupported,
+                      phrase("capture.graph", this_call().name()), phrase("capture.graph.advice"));
+    }
+}
+
+bool Captures::is_building(cudaGraph_t graph) const {
+    return std::ranges::any_of(active_,
+                               [&](const auto& capture) { return capture->graph == graph; });
 }
 
 void Captures::forbid_unsafe_call() {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "simulator/runtime/graphs.hpp"
 #include "simulator/runtime/streams.hpp"
 
 namespace warpschool::runtime {
@@ -16,16 +17,32 @@ struct Capture {
     std::uint64_t thread = 0;
     cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
     bool holds_blocking_stream = false;
+    cudaGraph_t graph = nullptr;
+    bool has_made_graph = true;  ///< Otherwise it adds to one of the program's.
     bool is_invalidated = false;
-    Graph graph{};
+    Nodes added{};
+    Nodes set_aside{};  ///< The program took them out of a stream's dependencies.
+    std::map<const Stream*, LentMemory::Loan> shown{};  ///< By cudaStreamGetCaptureInfo.
 };
 
 /// The captures in progress, and CUDA's rules for them. A call that breaks one fails, and mostly
 /// invalidates the capture too.
 class Captures {
 public:
-    void begin(Stream& stream, cudaStreamCaptureMode mode);
-    Graph end(Stream& stream);
+    explicit Captures(Graphs& graphs) : graphs_(graphs) {}
+
+    /// @param graph What the capture adds to, after those nodes. Null for a new graph.
+    void begin(Stream& stream, cudaStreamCaptureMode mode, Graph* graph = nullptr,
+               const Nodes& after = {});
+    /// @param is_wanted If not, a graph that the capture has made is destroyed.
+    cudaGraph_t end(Stream& stream, bool is_wanted);
+
+    /// @name Each fails unless the stream is being captured.
+    /// @{
+    void add_node(Stream& stream, NodeContent content);
+    /// Adds to what the stream's next node depends on, or replaces that.
+    void update_dependencies(Stream& stream, const Nodes& nodes, bool replaces);
+    /// @}
 
     /// The capture that a stream is in, or null. The legacy stream is in none, and may not be used
     /// while it would have to wait for one.
@@ -54,9 +71,16 @@ public:
     /// The call, such as cudaMalloc, takes effect at once, where a graph would not repeat it.
     void forbid_unsafe_call();
 
+    /// A graph is about to be launched or uploaded, which cannot be captured.
+    void forbid_graph(const Stream& stream);
+
+    /// Whether a capture adds to that graph.
+    bool is_building(cudaGraph_t graph) const;
+
     void clear() { active_.clear(); }
 
 private:
+    Graphs& graphs_;
     std::vector<std::shared_ptr<Capture>> active_;
     std::uint64_t last_id_ = 0;
 };

@@ -2,48 +2,60 @@
 /// Work that is described once and launched many times.
 #pragma once
 
-#include <cstddef>
+#include <map>
 #include <memory>
 #include <vector>
 
-#include "simulator/order/schedule.hpp"
-#include "simulator/runtime/watched_address.hpp"
-#include "simulator/runtime/work.hpp"
+#include "simulator/runtime/graph_node.hpp"
+#include "simulator/runtime/lent_memory.hpp"
+#include "simulator/runtime/user_objects.hpp"
 
 namespace warpschool::runtime {
 
-/// Indices into Graph::nodes.
-using Dependencies = std::vector<std::size_t>;
+class GraphExecutable;
 
-/// Each node comes after those that it depends on.
+/// Nodes and edges, as the program builds them. Bad arguments fail the call in progress.
 struct Graph {
     struct Node {
-        Work work;
-        Dependencies after;
-        /// @name The ends of a copy that lie in pageable memory.
+        NodeContent content;
+        /// @name Its edges, in the order in which they were added.
         /// @{
-        std::shared_ptr<const WatchedAddress> host_source{};
-        std::shared_ptr<const WatchedAddress> host_target{};
+        Nodes after{};
+        Nodes dependents{};
         /// @}
+        std::vector<Graph*> bodies{};  ///< Of a child or a conditional node, which owns them.
+        std::map<int, cudaKernelNodeAttrValue> attributes{};
+        LentMemory::Loan loan{};
     };
 
-    std::vector<Node> nodes;
-    std::uint32_t device = 0;  ///< Of the stream that it was captured from.
-};
+    /// A node of this graph.
+    Node& operator[](cudaGraphNode_t node);
 
-/// A graph that is ready to launch. Its nodes are dealt out to branches, which the schedule takes
-/// for streams.
-struct GraphExecutable {
-    /// @param last_stream The last number that a stream got. The branches take the next ones.
-    GraphExecutable(Graph source, std::uint32_t& last_stream);
+    /// Fails unless these are nodes of this graph, and all differ.
+    void require_dependencies(const Nodes& after);
 
-    /// Whether another graph differs from this one in its parameters alone.
-    bool has_shape_of(const Graph& other) const;
+    /// @name Each changes all of the edges, or none.
+    /// @{
+    void connect(const Nodes& from, const Nodes& to);
+    void disconnect(const Nodes& from, const Nodes& to);
+    /// @}
 
-    std::shared_ptr<const Graph> graph;  ///< A launch in progress keeps the one it began with.
-    std::vector<std::size_t> branch_of;  ///< For each node. Branch 0 is the launch's own stream.
-    std::vector<order::Timeline> side_branches;  ///< Branches 1 and up.
-    order::Clock last_launch;                    ///< A launch waits for the one before it.
+    /// Fails if nodes and edges may not be deleted.
+    void require_deletable() const;
+
+    /// Whether it, or a graph inside it, has memory nodes or conditional handles. Such a graph
+    /// cannot be copied.
+    bool is_unique() const;
+
+    cudaGraph_t handle = nullptr;
+    std::uint32_t device = 0;  ///< A reset of that device destroys it.
+    Graph* parent = nullptr;
+    std::map<cudaGraphNode_t, Node> nodes{};              ///< Later nodes have greater handles.
+    std::map<cudaGraphNode_t, cudaGraphNode_t> clones{};  ///< In a clone: by the original's node.
+    std::map<std::uint64_t, std::shared_ptr<Condition>> conditions{};  ///< By handle.
+    UserReferences user_objects{};
+    bool has_memory_nodes = false;
+    std::weak_ptr<GraphExecutable> executable{};  ///< The latest that was made from it.
 };
 
 }  // namespace warpschool::runtime

@@ -46,6 +46,11 @@ public:
         if (objects_.erase(handle) == 0) fail_on_handle(kind_, code_);
     }
 
+    template <class Visitor>
+    void for_each(Visitor visit) const {
+        for (const auto& entry : objects_) visit(*entry.second);
+    }
+
     template <class Predicate>
     void remove_if(Predicate predicate) {
         std::erase_if(objects_, [&](const auto& entry) { return predicate(*entry.second); });

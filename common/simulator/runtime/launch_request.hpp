@@ -22,4 +22,7 @@ struct LaunchRequest {
     Flag cooperative = false;
 };
 
+/// The arguments that the driver's `extra` holds, packed into one buffer.
+std::span<const std::byte> packed_arguments(void** extra);
+
 }  // namespace warpschool::runtime

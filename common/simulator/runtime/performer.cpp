@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "simulator/runtime/conditional_run.hpp"
 #include "simulator/runtime/routine_run.hpp"
 
 namespace warpschool::runtime {
@@ -20,6 +21,11 @@ Effects on_whole(OperationKind kind, machine::Allocation& allocation, order::Eff
 /// A graph may be launched long after its copies were checked.
 void require_live(const Side& side, const Work& work) {
     if (side.allocation == nullptr || !side.allocation->freed) return;
+    if (side.allocation->is_reserved) {
+        fail(cudaErrorInvalidValue, trace::FindingKind::UseAfterFree,
+             phrase("graph.not-alive", work.call, allocation_name(side.allocation->info)),
+             phrase("graph.not-alive.advice"), side.allocation);
+    }
     fail(cudaErrorInvalidValue, trace::FindingKind::UseAfterFree,
          phrase("graph.freed", work.call, allocation_name(side.allocation->info)),
          phrase("graph.freed.advice"), side.allocation);
@@ -39,6 +45,14 @@ cudaError_t fault_of(machine::Stop stop) {
 }
 
 }  // namespace
+
+std::shared_ptr<const order::Actor> actor_of(const Task& task, const order::Clock& clock) {
+    const Work& work = task.work;
+    const auto* launch = std::get_if<KernelLaunch>(&work.action);
+    return std::make_shared<const order::Actor>(
+        order::Actor{launch ? launch->function->name : std::string(work.call), task.is_in_graph,
+                     work.location, task.thread, task.trait, clock});
+}
 
 trace::Operation operation_of(OperationKind kind) {
     trace::Operation operation{kind, std::string(this_call().name()), this_call().location()};
@@ -64,6 +78,8 @@ Effects Performer::outline(const Task& task) {
 }
 
 Effects Performer::run(Task& task, machine::Resumption how) {
+    if (const auto* conditional = std::get_if<Conditional>(&task.work.action))
+        return conditional->run->take_turn(*this, task, how);
     guard_.open_for_device();
     const auto turn = allocator_.others().take_turn();
     RegisteredMemory& registered = allocator_.registered();
@@ -79,12 +95,14 @@ Effects Performer::run(Task& task, machine::Resumption how) {
         }
     } catch (Failure& failure) {
         // The call that enqueued it may have returned long ago.
-        if (task.logged.call.empty() || !failure.mistake) throw;
+        if ((task.logged.call.empty() && !task.is_in_graph) || !failure.mistake) throw;
         failure.mistake->locations.front() = task.work.location;
         effects = outline(task);
         effects.findings.push_back(std::move(*failure.mistake));
     }
     registered.give_back();
+    ConditionValues::take(task.conditions.get(), std::exchange(memory_.condition_writes, {}),
+                          task.work.location, effects);
     task.pause = std::exchange(effects.pause, std::nullopt);
     task.has_paused |= task.pause.has_value();
     return task.pause ? outline(task) : std::move(effects);
@@ -109,6 +127,7 @@ Effects Performer::start(const Task& task) {
         return transfers_.run(*fill);
     }
     if (const auto* acquire = std::get_if<Acquire>(&work.action)) {
+        if (acquire->graph_pool) allocator_.revive(*acquire->allocation, acquire->graph_pool);
         return on_whole(OperationKind::Allocate, *acquire->allocation, order::Effect::Allocates);
     }
     if (const auto* release = std::get_if<Release>(&work.action)) {
@@ -129,19 +148,14 @@ void Performer::conclude(const Task& task, Effects& effects) {
     check_order(task, effects);
     for (const trace::Finding& finding : effects.findings) recorder_.report(finding);
     if (const cudaError_t fault = fault_of(effects.stop)) devices_[task.device].fault = fault;
-    if (const auto* release = std::get_if<Release>(&task.work.action);
-        release && !release->keeper) {
+    if (const auto* release = std::get_if<Release>(&task.work.action)) {
         allocator_.release(*release->allocation, task.work.location);
     }
 }
 
 void Performer::check_order(const Task& task, Effects& effects) {
     if (effects.uses.empty()) return;
-    const Work& work = task.work;
-    const auto* launch = std::get_if<KernelLaunch>(&work.action);
-    const auto actor = std::make_shared<const order::Actor>(
-        order::Actor{launch ? launch->function->name : std::string(work.call), task.is_in_graph,
-                     work.location, task.thread, task.trait, with_late_order(task.clock)});
+    const auto actor = actor_of(task, with_late_order(task.clock));
     for (Effects::Use& use : effects.uses) {
         use.access.point = task.point;
         use.access.actor = actor;

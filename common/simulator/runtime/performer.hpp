@@ -9,6 +9,8 @@
 
 namespace warpschool::runtime {
 
+class ConditionValues;
+
 /// Work that has been given to a stream.
 struct Task {
     Work work;
@@ -27,6 +29,7 @@ struct Task {
 
     std::optional<Pause> pause{};  ///< Set while its kernel waits.
     bool has_paused = false;
+    std::shared_ptr<ConditionValues> conditions{};  ///< Those of its graph's launch.
 };
 
 /// Runs work on the thread of the call in progress.
@@ -85,6 +88,9 @@ private:
     Recorder& recorder_;
     order::LateOrder late_order_;
 };
+
+/// A task as findings name it.
+std::shared_ptr<const order::Actor> actor_of(const Task& task, const order::Clock& clock);
 
 /// An operation on a whole allocation.
 trace::Operation operation_on(trace::OperationKind kind, const machine::Allocation& allocation);

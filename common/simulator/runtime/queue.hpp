@@ -26,9 +26,6 @@ public:
     /// Runs work, or adds it to the stream's capture. The host waits where CUDA says that it does.
     void submit(cudaStream_t handle, Work work, Manner manner = Manner::Async);
 
-    /// @param frame Where the program's own stack ends.
-    void launch(cudaGraphExec_t graph_handle, cudaStream_t handle, const void* frame);
-
     void record(Event& event, cudaStream_t handle);
     void wait(cudaStream_t handle, Event& event);
 
@@ -62,6 +59,8 @@ public:
     void drain(std::uint32_t device);
 
 private:
+    friend class GraphLaunch;
+
     void run(Task task, order::Timeline& timeline, const order::Clock& awaited, bool blocks_host);
     void run_between_devices(Task task, order::Timeline& timeline, bool blocks_host);
     void enqueue(order::Timeline& timeline, trace::Operation& operation,

@@ -1,5 +1,4 @@
 // The half of Queue that takes work.
-#include "simulator/order/messages.hpp"
 #include "simulator/runtime/queue.hpp"
 
 namespace warpschool::runtime {
@@ -17,21 +16,6 @@ order::Trait trait_of(const Work& work, bool blocks_host) {
     const auto* copy = std::get_if<Copy>(&work.action);
     return copy != nullptr && blocks_host && is_staged_upload(*copy) ? order::Trait::StagedUpload
                                                                      : order::Trait::None;
-}
-
-/// What stands in for a copy whose host memory is gone. That memory now belongs to other code.
-Work in_place_of_dangling(Work work) {
-    constexpr std::uint32_t kGarbageByte = 0xDB;
-    const Copy copy = std::get<Copy>(work.action);
-    work.action = Nothing{};
-    if (copy.to.allocation != nullptr) work.action = Fill{copy.to, copy.extent, kGarbageByte};
-    return work;
-}
-
-/// A kernel of a graph runs on the device that it was captured for.
-std::uint32_t device_of(const Work& work, const order::Timeline& timeline) {
-    const auto* launch = std::get_if<KernelLaunch>(&work.action);
-    return launch != nullptr ? launch->config.device : timeline.device;
 }
 
 }  // namespace
@@ -68,42 +52,6 @@ void Queue::run_between_devices(Task task, order::Timeline& timeline, bool block
     for (const order::Timeline* end : ends) schedule_.follow(end->device, timeline.clock);
 }
 
-void Queue::launch(cudaGraphExec_t graph_handle, cudaStream_t handle, const void* frame) {
-    // While a host function runs, another thread may destroy or update any of these.
-    const std::shared_ptr<GraphExecutable> executable = streams_.executables.share(graph_handle);
-    const std::shared_ptr<const Graph> graph = executable->graph;
-    const std::shared_ptr<Stream> stream = streams_.share(handle);
-    if (captures_.of(*stream)) throw Refusal{phrase("feature.graph-in-capture")};
-
-    order::Clock start = schedule_.frontier(stream->timeline);
-    start.join(executable->last_launch);
-    std::vector<order::Clock> clocks;
-    order::Clock end = start;
-    for (const Graph::Node& node : graph->nodes) {
-        const std::size_t branch = executable->branch_of[clocks.size()];
-        order::Timeline& timeline =
-            branch == 0 ? stream->timeline : executable->side_branches[branch - 1];
-        timeline.device = stream->timeline.device;
-        order::Clock awaited = start;
-        for (const std::size_t earlier : node.after) awaited.join(clocks[earlier]);
-        const bool lacks_source = node.host_source && node.host_source->is_gone(frame);
-        const bool dangles = lacks_source || (node.host_target && node.host_target->is_gone(frame));
-        if (dangles) {
-            recorder_.report(
-                order::dangling_copy(lacks_source, node.work.location, this_call().location()));
-        }
-        run({dangles ? in_place_of_dangling(node.work) : node.work, device_of(node.work, timeline),
-             true},
-            timeline, awaited, false);
-        end.join(clocks.emplace_back(timeline.clock));
-    }
-    stream->last_work = {stream->timeline.stream, recorder_.next_operation(),
-                         stream->timeline.device};
-    trace::Operation join = operation_of(trace::OperationKind::WaitEvent);
-    enqueue(stream->timeline, join, end);
-    executable->last_launch = stream->timeline.clock;
-}
-
 void Queue::run(Task task, order::Timeline& timeline, const order::Clock& awaited,
                 bool blocks_host) {
     const std::uint32_t device = task.device;
@@ -125,7 +73,9 @@ void Queue::run(Task task, order::Timeline& timeline, const order::Clock& awaite
         before.join(awaited);
     }
     if (is_joint) routine->earlier = before;
-    const bool can_start = !function && backlog_.is_done(before);
+    // A conditional node logs its parts as it runs, so it must be in the log itself by then.
+    const bool is_conditional = std::holds_alternative<Conditional>(task.work.action);
+    const bool can_start = !function && !is_conditional && backlog_.is_done(before);
     auto* copy = std::get_if<Copy>(&task.work.action);
     if (copy != nullptr && !can_start && !blocks_host && !task.is_in_graph) stage_source(*copy);
     Effects effects = can_start ? performer_.run(task) : Performer::outline(task);
@@ -146,6 +96,7 @@ void Queue::run(Task task, order::Timeline& timeline, const order::Clock& awaite
     } else {
         backlog_.add(std::move(task));
     }
+    if (is_conditional) backlog_.note_change();
     if (function) backlog_.await_briefly(point, function->address);
     if (!blocks_host) return;
     backlog_.await(own);

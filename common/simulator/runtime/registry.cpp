@@ -49,6 +49,13 @@ Function* Registry::find_function(const void* address) const {
     return entry == functions_.end() ? nullptr : entry->second;
 }
 
+const void* Registry::stub_of(const Function& function) const {
+    for (const auto& [address, found] : functions_) {
+        if (found == &function && address != found) return address;
+    }
+    return nullptr;
+}
+
 const Variable* Registry::find_variable(const void* address) const {
     const auto entry = variables_.find(address);
     return entry == variables_.end() ? nullptr : &entry->second;

@@ -90,6 +90,9 @@ public:
     const Variable* find_variable(const void* address) const;
     /// @}
 
+    /// The host stub of a kernel, or null if it has none.
+    const void* stub_of(const Function& function) const;
+
     std::list<Module>& modules() { return modules_; }
 
 private:

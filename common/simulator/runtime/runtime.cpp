@@ -5,6 +5,7 @@
 
 #include "simulator/order/messages.hpp"
 #include "simulator/runtime/host_memory.hpp"
+#include "simulator/runtime/node_parameters.hpp"
 #include "simulator/runtime/shared_events.hpp"
 
 namespace warpschool::runtime {
@@ -53,8 +54,13 @@ void Runtime::allocate_async(void** pointer, std::uint64_t bytes, cudaMemPool_t 
     begin_allocating(*this, pointer);
     const std::shared_ptr<Pool> account =
         pools.share(pool != nullptr ? pool : devices[streams[stream].timeline.device].current_pool);
-    captures.valid_capture(streams[stream]);
+    const bool is_captured = captures.valid_capture(streams[stream]) != nullptr;
     if (bytes == 0) return;
+    if (is_captured) {
+        const NodeContent node = graphs.memory.allocation_node(account->device, bytes);
+        captures.add_node(streams[stream], node);
+        return give(pointer, pointer_to(node.memory->allocation));
+    }
     Holding& holding = allocator.allocate_from(account, bytes);
     machine::Allocation& allocation = *holding.allocation;
     queue.submit(stream, {Acquire{&allocation}});
@@ -82,8 +88,10 @@ void Runtime::register_host(void* pointer, std::uint64_t bytes, unsigned flags) 
 void Runtime::free(const void* pointer, Deallocator by) {
     if (pointer == nullptr && by != Deallocator::Unregister) return;
     require(pointer != nullptr);
+    graphs.memory.to_free(pointer);
     machine::Allocation& allocation = allocator.to_free(pointer, by);
     captures.forbid_unsafe_call();
+    graphs.memory.let_go(allocation);
     if (allocator.holding(allocation)->pool) {
         const std::span<const order::Access> pending = checker.pending(allocation);
         if (!pending.empty() && pending.back().effect != order::Effect::Allocates)
@@ -101,15 +109,12 @@ void Runtime::free(const void* pointer, Deallocator by) {
 
 void Runtime::free_async(const void* pointer, cudaStream_t stream) {
     if (pointer == nullptr) return;
-    Release release{&allocator.to_free(pointer, Deallocator::Free)};
-    if (captures.valid_capture(streams[stream])) {
-        allocator.holding(*release.allocation)->is_programs = false;
-        release.keeper = {release.allocation,
-                          [this, location = this_call().location()](machine::Allocation* kept) {
-                              allocator.release(*kept, location);
-                          }};
-    }
-    queue.submit(stream, {release});
+    if (captures.valid_capture(streams[stream]))
+        return captures.add_node(streams[stream], graphs.memory.free_node(pointer));
+    machine::Allocation* allocation = graphs.memory.to_free(pointer);
+    if (allocation == nullptr) allocation = &allocator.to_free(pointer, Deallocator::Free);
+    queue.submit(stream, {Release{allocation}});
+    graphs.memory.let_go(*allocation);
 }
 
 void Runtime::copy(Side to, Side from, Extent extent, cudaMemcpyKind direction, cudaStream_t stream,
@@ -143,8 +148,16 @@ void Runtime::launch(const LaunchRequest& request, cudaStream_t stream,
     queue.submit(stream, {launcher.plan(request, carried)});
 }
 
+void Runtime::record_event(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+    if (flags == cudaEventRecordExternal)
+        return captures.add_node(streams[stream], event_node(*this, NodeType::Record, event));
+    require(flags == 0);
+    queue.record(streams.events[event], stream);
+}
+
 void Runtime::wait_for_event(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
-    if (flags == cudaEventWaitExternal) throw Refusal{phrase("feature.external-events")};
+    if (flags == cudaEventWaitExternal)
+        return captures.add_node(streams[stream], event_node(*this, NodeType::Wait, event));
     require(flags == 0);
     queue.wait(stream, awaited_event(*this, event));
 }
@@ -180,6 +193,7 @@ void Runtime::destroy(Context& context) {
     }
     if (!is_primary) return;
     captures.clear();
+    graphs.clear(context.device);
     streams.clear(context.device);
     arrays.remove_if([](const Array& array) { return array.allocation->freed; });
     device.limits = Limits(card);

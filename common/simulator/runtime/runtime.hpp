@@ -45,7 +45,8 @@ struct Runtime {
     Launcher launcher{settings, devices, memory, loader};
     Contexts contexts;
     Streams streams;
-    Captures captures;
+    Graphs graphs{allocator};
+    Captures captures{graphs};
     LibraryLeaks library_leaks;
     Performer performer{memory, devices, launcher, transfers, allocator, checker, guard, recorder};
     Backlog backlog{performer, devices, recorder, lock};
@@ -87,6 +88,8 @@ struct Runtime {
     /// @param carried Its packed arguments, if they came with the call.
     void launch(const LaunchRequest& request, cudaStream_t stream,
                 std::span<const std::byte> carried = {});
+
+    void record_event(cudaEvent_t event, cudaStream_t stream, unsigned flags);
 
     /// Makes a stream wait for an event.
     void wait_for_event(cudaStream_t stream, cudaEvent_t event, unsigned flags);

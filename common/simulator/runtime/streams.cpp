@@ -39,17 +39,13 @@ cudaEvent_t Streams::create_event(unsigned flags) {
     return events.add(std::move(event));
 }
 
-cudaGraphExec_t Streams::instantiate(const Graph& graph) {
-    return executables.add(GraphExecutable(graph, last_stream_));
+order::Timeline Streams::hidden_timeline() {
+    return {++last_stream_, order::Role::NonBlocking, {}, current_device()};
 }
 
 void Streams::clear(std::uint32_t device) {
     created_.remove_if([&](const Stream& stream) { return stream.timeline.device == device; });
     events.remove_if([&](const Event& event) { return event.device == device; });
-    const auto is_there = [&](const Graph& graph) { return graph.device == device; };
-    graphs.remove_if(is_there);
-    executables.remove_if(
-        [&](const GraphExecutable& executable) { return is_there(*executable.graph); });
 }
 
 }  // namespace warpschool::runtime

@@ -9,8 +9,8 @@
 #include <optional>
 #include <vector>
 
-#include "simulator/order/schedule.hpp"
-#include "simulator/runtime/graph.hpp"
+#include "simulator/order/checker.hpp"
+#include "simulator/runtime/call.hpp"
 #include "simulator/runtime/handles.hpp"
 
 namespace warpschool::runtime {
@@ -27,7 +27,7 @@ inline constexpr int kGreatestPriority = -5;
 /// A place in a graph that is being captured.
 struct CapturePoint {
     std::weak_ptr<Capture> capture;  ///< Expires when the capture ends.
-    Dependencies after;
+    std::vector<cudaGraphNode_t> after;
 };
 
 struct Stream {
@@ -60,7 +60,7 @@ struct Event {
     std::shared_ptr<SharedBlock> shared{};  ///< Set once other processes can have it.
 };
 
-/// The streams, events and graphs that exist. Bad arguments fail the call in progress.
+/// The streams and events that exist. Bad arguments fail the call in progress.
 class Streams {
 public:
     /// The stream of a handle, or the default stream that it stands for.
@@ -77,14 +77,14 @@ public:
     void destroy(cudaStream_t handle) { created_.remove(handle); }
 
     cudaEvent_t create_event(unsigned flags);
-    cudaGraphExec_t instantiate(const Graph& graph);
+
+    /// A stream that the program cannot name, such as a branch of a graph.
+    order::Timeline hidden_timeline();
 
     /// Destroys all that the program created on a device.
     void clear(std::uint32_t device);
 
     Handles<cudaEvent_t, Event> events{"event"};
-    Handles<cudaGraph_t, Graph> graphs{"graph", cudaErrorInvalidValue};
-    Handles<cudaGraphExec_t, GraphExecutable> executables{"executable", cudaErrorInvalidValue};
 
 private:
     using ByDevice = std::map<std::uint32_t, std::shared_ptr<Stream>>;

@@ -102,7 +102,8 @@ Side Transfers::resolve(Side side, Extent extent, std::string_view verb) const {
     if (side.allocation == nullptr) return side;
 
     const machine::Allocation& allocation = *side.allocation;
-    if (allocation.freed) {
+    // Graph memory has to be alive only when the work runs.
+    if (allocation.freed && !allocation.is_reserved) {
         fail(cudaErrorInvalidValue, trace::FindingKind::UseAfterFree,
              phrase("copy.freed", call, verb, allocation_name(allocation.info)),
              phrase("copy.freed.advice"), &allocation);

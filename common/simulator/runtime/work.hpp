@@ -16,7 +16,9 @@
 
 namespace warpschool::runtime {
 
+class ConditionalRun;
 struct Function;
+struct Pool;
 class RoutineRun;
 
 /// A box of bytes.
@@ -81,13 +83,17 @@ struct LibraryRoutine {
 /// The start of a stream-ordered allocation.
 struct Acquire {
     machine::Allocation* allocation = nullptr;
+    std::shared_ptr<Pool> graph_pool{};  ///< Set for graph memory, whose life begins only here.
 };
 
 /// The end of one.
 struct Release {
     machine::Allocation* allocation = nullptr;
-    /// In a graph the memory serves every launch, and is freed with the last copy of this.
-    std::shared_ptr<void> keeper{};
+};
+
+/// A conditional node of a graph, in one launch.
+struct Conditional {
+    std::shared_ptr<ConditionalRun> run;
 };
 
 /// Only orders other work.
@@ -98,7 +104,7 @@ struct Nothing {
 /// An action, and the call that asked for it.
 struct Work {
     std::variant<Nothing, Copy, Fill, Prefetch, KernelLaunch, HostFunction, Acquire, Release,
-                 LibraryRoutine>
+                 LibraryRoutine, Conditional>
         action;
     std::string_view call = this_call().name();
     trace::Location location = this_call().location();

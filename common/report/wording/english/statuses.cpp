@@ -33,7 +33,7 @@ constexpr Entry kStatusesEntries[] = {
 
     {"handle.noun",
      "{0|mappable=memory handle|stream=stream|event=event|array=array|module=module|pool=memory "
-     "pool|graph=graph|executable=executable "
+     "pool|graph=graph|node=graph node|user-object=user object|executable=executable "
      "graph|{0}}"},
     {"handle.stale", "the {0} given to {1} was never created, or has been destroyed"},
     {"handle.stale.advice",

@@ -72,10 +72,10 @@ constexpr Entry kStreamOrderEntries[] = {
      "a second buffer, and from there to the destination."},
 
     {"order.dangling", "a graph's copy {0|yes=reads|no=writes} host memory that no longer exists"},
-    {"order.dangling.captured", "the copy is captured here"},
+    {"order.dangling.captured", "the copy joins the graph here"},
     {"order.dangling.launched", "the graph is launched here"},
     {"order.dangling.advice",
-     "A captured copy keeps only the address, and uses it at every launch of the graph. Keep the "
+     "A graph's copy keeps only the address, and uses it at every launch of the graph. Keep the "
      "vector or array alive, and at the same size, until the last launch is done."},
 };
 

@@ -19,14 +19,21 @@ struct Revision {
     unsigned since;
 };
 
-constexpr std::array<Revision, 8> kRevisions{{{"cuCtxCreate_v3", 11040},
-                                              {"cuCtxCreate_v4", 12050},
-                                              {"cuCtxGetDevice_v2", 13000},
-                                              {"cuCtxSynchronize_v2", 13000},
-                                              {"cuGetProcAddress_v2", 12000},
-                                              {"cuMemAdvise_v2", 12020},
-                                              {"cuMemPrefetchAsync_v2", 12020},
-                                              {"cuStreamGetCtx_v2", 12050}}};
+constexpr std::array<Revision, 15> kRevisions{{{"cuCtxCreate_v3", 11040},
+                                               {"cuCtxCreate_v4", 12050},
+                                               {"cuCtxGetDevice_v2", 13000},
+                                               {"cuCtxSynchronize_v2", 13000},
+                                               {"cuGetProcAddress_v2", 12000},
+                                               {"cuGraphAddDependencies_v2", 12030},
+                                               {"cuGraphGetEdges_v2", 12030},
+                                               {"cuGraphNodeGetDependencies_v2", 12030},
+                                               {"cuGraphNodeGetDependentNodes_v2", 12030},
+                                               {"cuGraphRemoveDependencies_v2", 12030},
+                                               {"cuMemAdvise_v2", 12020},
+                                               {"cuMemPrefetchAsync_v2", 12020},
+                                               {"cuStreamGetCaptureInfo_v3", 12030},
+                                               {"cuStreamGetCtx_v2", 12050},
+                                               {"cuStreamUpdateCaptureDependencies_v2", 12030}}};
 
 void* own_export(const std::string& symbol) {
     static void* const library = [] {

@@ -99,11 +99,8 @@ WARPSCHOOL_EXPORT cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t st
 
 WARPSCHOOL_EXPORT cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream,
                                                        unsigned flags) {
-    return runtime_call<__func__>([=](Runtime& runtime) {
-        if (flags == cudaEventRecordExternal) throw Refusal{phrase("feature.external-events")};
-        require(flags == 0);
-        runtime.queue.record(runtime.streams.events[event], stream);
-    });
+    return runtime_call<__func__>(
+        [=](Runtime& runtime) { runtime.record_event(event, stream, flags); });
 }
 
 WARPSCHOOL_EXPORT cudaError_t cudaEventSynchronize(cudaEvent_t event) {

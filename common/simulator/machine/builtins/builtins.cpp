@@ -82,6 +82,7 @@ void call_free(const Instruction& instruction, Registers, LaneMask lanes, Warp& 
 }
 
 constexpr std::array kBuiltins{
+    Builtin{"cudaGraphSetConditional", 2, call_set_conditional, true},
     Builtin{"vprintf", 2, call_printf},
     Builtin{"__assertfail", 5, call_failed_assert},
     Builtin{"malloc", 1, call_malloc, true},

@@ -46,6 +46,9 @@ private:
     std::uint64_t frame_;
 };
 
+/// cudaGraphSetConditional. It leaves its value in Memory::condition_writes.
+void call_set_conditional(const Instruction& instruction, Registers, LaneMask lanes, Warp& warp);
+
 /// What `printf` prints, given the addresses of its format and packed arguments.
 /// @param count Set to the number of arguments used.
 std::string format_printf(const BuiltinCall& call, std::uint64_t format, std::uint64_t arguments,

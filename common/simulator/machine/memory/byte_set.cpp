@@ -58,6 +58,13 @@ void ByteSet::merge(ByteSet&& other) {
     other.pages_.clear();
 }
 
+ByteSet ByteSet::copy() const {
+    ByteSet same;
+    for (const auto& [page, bits] : pages_)
+        same.pages_[page] = bits ? std::make_unique<Bits>(*bits) : nullptr;
+    return same;
+}
+
 std::uint64_t ByteSet::count() const {
     std::uint64_t total = 0;
     for (const auto& [page, bits] : pages_) {

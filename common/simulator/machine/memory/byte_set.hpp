@@ -32,6 +32,9 @@ public:
     /// Adds all of another set.
     void merge(ByteSet&& other);
 
+    /// A copy costs as much as the set holds, so it is never made unasked.
+    ByteSet copy() const;
+
     bool empty() const { return pages_.empty(); }
 
     /// How many offsets it holds.

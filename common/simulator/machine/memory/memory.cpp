@@ -105,6 +105,7 @@ std::uint64_t Memory::take_addresses(std::uint64_t bytes, std::uint64_t gap,
 const Allocation* Memory::live_allocation_in(std::uint64_t first, std::uint64_t end) const {
     for (auto at = by_address_.lower_bound(first); at != by_address_.end() && at->first < end;
          ++at) {
+        if (at->second->is_reserved) return at->second;
         if (!at->second->freed && at->second->info.bytes != 0) return at->second;
     }
     return nullptr;

@@ -25,9 +25,17 @@ struct Allocation {
     bool freed = false;
     trace::Location freed_at{};
     const PageRights* rights = nullptr;  ///< If it is set, it stands in for peer access.
+    bool is_reserved = false;  ///< A graph can bring it to life again, so it keeps its addresses.
 
     bool contains(std::uint64_t address) const { return address - info.address < info.bytes; }
 };
+
+/// What a kernel gave to cudaGraphSetConditional.
+struct ConditionWrite {
+    std::uint32_t value = 0;
+    trace::Location location;
+};
+using ConditionWrites = std::map<std::uint64_t, ConditionWrite>;  ///< The last for each handle.
 
 /// A stretch of addresses. They are only numbers: nothing is mapped there.
 struct AddressRange {
@@ -89,6 +97,9 @@ public:
         if (before_use) before_use(allocation);
     }
     std::function<void(const Allocation&)> before_use;
+
+    /// For the runtime to take away. Those of a trial run stay in its MemoryMirror.
+    ConditionWrites condition_writes;
 
     /// Every allocation there has been, by id less 1. Programs and kernels add to it too.
     std::deque<Allocation>& allocations() { return allocations_; }
