@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "simulator/machine/execute/block.hpp"
 #include "simulator/machine/execute/locator.hpp"
 #include "simulator/machine/execute/transfers.hpp"
 #include "simulator/machine/execute/warp.hpp"
