@@ -196,9 +196,8 @@ std::vector<std::pair<std::string, std::size_t>> known_calls() {
     return calls;
 }
 
-TEST(Fuzz, NoCallBreaksTheDevice) {
-    const auto calls = known_calls();
-    ASSERT_GT(calls.size(), 250U);
+/// @return How many calls succeeded.
+int fuzz_devices(const std::vector<std::pair<std::string, std::size_t>>& calls, int devices) {
     std::vector<std::pair<std::string, std::size_t>> makers;
     std::ranges::copy_if(calls, std::back_inserter(makers), [](const auto& call) {
         return call.first.find("Create") != std::string::npos ||
@@ -206,7 +205,7 @@ TEST(Fuzz, NoCallBreaksTheDevice) {
     });
     const std::string more = support::environment_variable("WARPSCHOOL_FUZZ_DEVICES");
     int successes = 0;
-    for (int seed = 0; seed < (more.empty() ? 100 : std::stoi(more)); ++seed) {
+    for (int seed = 0; seed < (more.empty() ? devices : std::stoi(more)); ++seed) {
         LoneDevice device;
         Fuzzer fuzzer(seed);
         Random random(seed);
@@ -224,7 +223,25 @@ TEST(Fuzz, NoCallBreaksTheDevice) {
                 << "seed " << seed << ", in " << last;
         }
     }
-    EXPECT_GT(successes, 1000);
+    return successes;
+}
+
+TEST(Fuzz, NoCallBreaksTheDevice) {
+    const auto calls = known_calls();
+    ASSERT_GT(calls.size(), 250U);
+    EXPECT_GT(fuzz_devices(calls, 250), 1000);
+}
+
+// Among all the calls, too few get as far as a graph with nodes in it.
+TEST(Fuzz, NoCallBreaksAGraph) {
+    auto calls = known_calls();
+    std::erase_if(calls, [](const auto& call) {
+        const std::string& name = call.first;
+        return !name.starts_with("cudaGraph") && !name.starts_with("cuGraph") &&
+               name.find("Capture") == std::string::npos && name != "cudaStreamCreate" &&
+               name != "cudaEventCreate" && name != "cudaMallocAsync" && name != "cudaFreeAsync";
+    });
+    EXPECT_GT(fuzz_devices(calls, 30), 1000);
 }
 
 std::string damaged_message(Random& random) {

@@ -34,6 +34,7 @@ volatile int seen;
 
 __attribute__((noinline)) void clear_as_a_library_does();
 
+#include "faults/graphs.cuh"
 #include "faults/host_access.cuh"
 #include "faults/mappings.cuh"
 #include "faults/memory.cuh"

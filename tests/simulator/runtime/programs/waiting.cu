@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cases.cuh"
+#include "graph_builder.cuh"
 
 using namespace std::chrono_literals;
 using Flag = cuda::atomic_ref<int, cuda::thread_scope_system>;
@@ -229,6 +230,65 @@ CASE(stuck_at_exit) {
     await_then_copy<<<1, 1>>>(flag, flag + 1, flag + 1);
     std::exit(0);
 }
+
+#if CUDART_VERSION >= 13000
+__global__ void repeat_until_set(Condition condition, int* flag) {
+    cudaGraphSetConditional(condition, Flag(*flag).load(cuda::memory_order_acquire) == 0);
+}
+
+// A graph that loops until the flag is set, and then adds 1 to the result.
+// @param rounds Counts them, unless it is null.
+cudaGraphExec_t loop_until_set(int* flag, int* result, int* rounds = nullptr) {
+    cudaGraph_t graph = new_graph();
+    cudaGraphNode_t loop = nullptr;
+    cudaGraphNodeParams wanted{cudaGraphNodeTypeConditional};
+    wanted.conditional = {new_condition(graph, 1), cudaGraphCondTypeWhile, 1};
+    MUST(cudaGraphAddNode(&loop, graph, nullptr, nullptr, 0, &wanted));  // The wait.
+    cudaGraph_t body = wanted.conditional.phGraph_out[0];
+    kernel_node(body, {}, repeat_until_set, wanted.conditional.handle, flag);
+    if (rounds != nullptr) kernel_node(body, {}, add_one, rounds);
+    kernel_node(graph, {loop}, add_one, result);
+    return instantiated(graph);
+}
+
+int* device_41() {
+    int* result = device_array(1);
+    MUST(cudaMemset(result, 41, 1));
+    MUST(cudaDeviceSynchronize());
+    return result;
+}
+
+CASE(a_graph_loop_for_the_host) {
+    int* flag = pinned_array(1);
+    int* result = device_41();
+    MUST(cudaGraphLaunch(loop_until_set(flag, result, device_array(1)), nullptr));
+    std::this_thread::sleep_for(20ms);
+    Flag(*flag).store(1, cuda::memory_order_release);
+    print_when_done(result);
+}
+
+CASE(a_graph_loop_behind_a_kernel) {
+    int* flag = pinned_array(1);
+    int* copy = device_array(1);
+    int* result = device_41();
+    cudaGraphExec_t executable = loop_until_set(copy, result);
+    await_then_copy<<<1, 1>>>(flag, flag, copy);
+    MUST(cudaGraphLaunch(executable, nullptr));
+    MUST(cudaGraphExecDestroy(executable));
+    Flag(*flag).store(1, cuda::memory_order_release);
+    print_when_done(result);
+}
+
+CASE(stuck_in_a_graph_loop) {
+    int* values = device_array(3);
+    run_graph(loop_until_set(values, values + 1, values + 2));
+}
+
+CASE(stuck_in_an_idle_graph_loop) {
+    int* flag = pinned_array(1);
+    run_graph(loop_until_set(flag, device_array(1)));
+}
+#endif
 
 // With a second argument, each kernel is loaded at its first launch.
 int main(int count, char** arguments) {

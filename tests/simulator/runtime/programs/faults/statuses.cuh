@@ -184,8 +184,11 @@ CASE(unsupported_function) {
 }
 
 CASE(unsupported_flag_in_the_driver) {
-    cudaEvent_t event = new_event();
-    MUST(cuStreamWaitEvent(nullptr, event, CU_EVENT_WAIT_EXTERNAL));  // error: unsupported
+    CUgraph graph = new_graph();
+    CUgraphNode node = nullptr;
+    CUDA_MEM_ALLOC_NODE_PARAMS on_host{{CU_MEM_ALLOCATION_TYPE_PINNED}};
+    on_host.poolProps.location.type = static_cast<CUmemLocationType>(2);
+    MUST(cuGraphAddMemAllocNode(&node, graph, nullptr, 0, &on_host));  // error: unsupported
 }
 
 __global__ void greet() { printf("hello\n"); }

@@ -110,3 +110,10 @@ CASE(capture_rules) {
     STATUS(cudaStreamWaitEvent(stream, inside));
     cudaGetLastError();
 }
+
+// Each uses what those before it define.
+// clang-format off
+#include "graph_nodes.cuh"
+#include "graph_memory.cuh"
+#include "graph_conditions.cuh"
+// clang-format on
