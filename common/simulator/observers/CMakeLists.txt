@@ -1,3 +1,3 @@
-warpschool_library(warpschool_observers LINKS warpschool_machine)
+warpschool_library(warpschool_observers LINKS warpschool_clocks warpschool_machine)
 warpschool_hot(warpschool_observers)
 target_link_libraries(warpschool_observers PRIVATE warpschool_lane_loops)

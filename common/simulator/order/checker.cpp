@@ -1,52 +1,11 @@
 #include "simulator/order/checker.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "simulator/order/messages.hpp"
 
 namespace warpschool::order {
-namespace {
-
-bool need_order(const Access& one, const Access& other) {
-    if (one.effect == Effect::Updates && other.effect == Effect::Updates) return false;
-    return one.writes() || other.writes();
-}
-
-bool are_alike(const Access& one, const Access& other, bool same_lines) {
-    return one.point.stream == other.point.stream && one.effect == other.effect &&
-           one.talks_to_host == other.talks_to_host && one.may_be_atomic == other.may_be_atomic &&
-           (!same_lines ||
-            (one.kernel_line == other.kernel_line && one.actor->location == other.actor->location));
-}
-
-/// Merges all that it can at once, as to close a gap in the list costs more than a merge.
-bool merge_oldest(std::vector<Access>& accesses, std::uint32_t stream, bool same_lines) {
-    // The newer half stays exact, as the next operations are likeliest to depend on it.
-    std::size_t candidates = Checker::kAccessesPerStream / 2;
-    for (auto newer = accesses.begin(); newer != accesses.end() && candidates != 0; ++newer) {
-        if (newer->point.stream != stream) continue;
-        --candidates;
-        const auto older = std::find_if(accesses.begin(), newer, [&](const Access& access) {
-            return are_alike(access, *newer, same_lines);
-        });
-        if (older == newer) continue;
-        older->bytes.merge(std::move(newer->bytes));
-        older->awaited.merge(std::move(newer->awaited));
-        if (!same_lines) break;
-    }
-    return std::erase_if(accesses, [](const Access& access) { return access.bytes.empty(); }) != 0;
-}
-
-void keep_bounded(std::vector<Access>& accesses, std::uint32_t stream) {
-    const auto own = static_cast<std::size_t>(
-        std::count_if(accesses.begin(), accesses.end(),
-                      [&](const Access& access) { return access.point.stream == stream; }));
-    if (own > Checker::kAccessesPerStream && !merge_oldest(accesses, stream, true)) {
-        merge_oldest(accesses, stream, false);
-    }
-}
-
-}  // namespace
 
 void Checker::listen(const machine::Allocation& allocation, const Access& access, bool has_paused) {
     if (access.awaited.empty() && !has_paused) return;
@@ -74,9 +33,12 @@ std::optional<trace::Finding> Checker::add(const machine::Allocation& allocation
     History& history = histories_[allocation.info.id];
     history.allocation = &allocation;
 
+    std::vector<const Access*> rivals;
+    if (!history.accesses.all_precede(clock))
+        rivals = history.accesses.rivals(access.effect, access.bytes.range());
     std::optional<trace::Finding> finding;
-    for (auto earlier = history.accesses.rbegin(); earlier != history.accesses.rend(); ++earlier) {
-        if (!need_order(*earlier, access) || clock.covers(earlier->point)) continue;
+    for (const Access* earlier : rivals) {
+        if (clock.covers(earlier->point)) continue;
         if (is_announced_by_others(earlier->point, access.actor->thread)) continue;
         if (!hearings_.empty() && with_all_heard(clock).covers(earlier->point)) continue;
         if (const auto offset = earlier->bytes.first_common(access.bytes)) {
@@ -85,22 +47,24 @@ std::optional<trace::Finding> Checker::add(const machine::Allocation& allocation
             if (finding->severity == trace::Severity::Error) break;
         }
     }
-    const std::uint32_t stream = access.point.stream;
-    history.accesses.push_back(std::move(access));
-    keep_bounded(history.accesses, stream);
+    touched_[access.point.stream].insert(allocation.info.id);
+    history.accesses.add(std::move(access), clock);
     return finding;
 }
 
 const Access* Checker::conflict(const machine::Allocation& allocation,
                                 const HostAccess& host) const {
-    const std::span<const Access> accesses = pending(allocation);
-    const auto found = std::find_if(accesses.rbegin(), accesses.rend(), [&](const Access& access) {
-        return (host.writes || access.writes()) && !access.talks_to_host &&
-               (host.callback == nullptr || !host.callback->covers(access.point)) &&
-               !is_announced_by_others(access.point, host.thread) &&
-               access.bytes.count(host.offset, host.bytes) != 0;
+    const auto history = histories_.find(allocation.info.id);
+    if (history == histories_.end()) return nullptr;
+    const std::vector<const Access*> rivals = history->second.accesses.rivals(
+        host.writes ? Effect::Writes : Effect::Reads, {host.offset, host.offset + host.bytes});
+    const auto found = std::ranges::find_if(rivals, [&](const Access* access) {
+        return !access->talks_to_host &&
+               (host.callback == nullptr || !host.callback->covers(access->point)) &&
+               !is_announced_by_others(access->point, host.thread) &&
+               access->bytes.count(host.offset, host.bytes) != 0;
     });
-    return found == accesses.rend() ? nullptr : &*found;
+    return found == rivals.end() ? nullptr : *found;
 }
 
 trace::Finding Checker::describe(const machine::Allocation& allocation, const Access& pending,
@@ -120,29 +84,37 @@ void Checker::note_lost(LostRecord record) {
 }
 
 void Checker::retire(const Schedule& schedule, const Visitor& visit) {
-    for (auto& [thread, clock] : announced_)
-        clock.drop_if([&](Point point) { return schedule.is_finished(point); });
-    for (auto& [stream, hearing] : hearings_) {
+    const Clock& finished = schedule.finished();
+    for (auto& [stream, hearing] : hearings_)
         hearing.is_over = schedule.is_finished(hearing.listener);
-        hearing.heard.drop_if([&](Point point) { return schedule.is_finished(point); });
+    std::erase_if(hearings_,
+                  [&](const auto& entry) { return finished.covers(entry.second.heard); });
+    std::erase_if(announced_, [&](const auto& entry) { return finished.covers(entry.second); });
+
+    std::map<trace::AllocationId, std::vector<std::uint32_t>> moved_on;
+    for (const std::uint32_t stream : finished.streams_beyond(std::exchange(retired_, finished))) {
+        const auto touched = touched_.extract(stream);
+        if (touched.empty()) continue;
+        for (const trace::AllocationId id : touched.mapped()) moved_on[id].push_back(stream);
     }
-    std::erase_if(hearings_, [](const auto& entry) { return entry.second.heard.points().empty(); });
-    std::erase_if(announced_, [](const auto& entry) { return entry.second.points().empty(); });
-    for (auto entry = histories_.begin(); entry != histories_.end();) {
-        History& history = entry->second;
-        std::erase_if(history.accesses, [&](const Access& access) {
-            if (!schedule.is_finished(access.point)) return false;
-            visit(*history.allocation, access);
-            return true;
-        });
-        entry = history.accesses.empty() ? histories_.erase(entry) : std::next(entry);
+    for (const auto& [id, streams] : moved_on) {
+        const auto history = histories_.find(id);
+        if (history == histories_.end()) continue;
+        const machine::Allocation& allocation = *history->second.allocation;
+        PendingAccesses& accesses = history->second.accesses;
+        const std::list<Access> taken = accesses.take(streams, finished);
+        for (const std::uint32_t stream : streams) {
+            if (accesses.has_stream(stream)) touched_[stream].insert(id);
+        }
+        if (accesses.all().empty()) histories_.erase(history);
+        for (const Access& access : taken) visit(allocation, access);
     }
 }
 
-std::span<const Access> Checker::pending(const machine::Allocation& allocation) const {
+const std::list<Access>& Checker::pending(const machine::Allocation& allocation) const {
+    static const std::list<Access> none;
     const auto history = histories_.find(allocation.info.id);
-    if (history == histories_.end()) return {};
-    return history->second.accesses;
+    return history == histories_.end() ? none : history->second.accesses.all();
 }
 
 bool Checker::is_announced_by_others(Point point, std::uint64_t thread) const {

@@ -5,61 +5,22 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <list>
 #include <map>
-#include <memory>
 #include <optional>
-#include <span>
-#include <string>
-#include <vector>
+#include <set>
 
-#include "simulator/machine/memory/byte_set.hpp"
 #include "simulator/machine/memory/memory.hpp"
+#include "simulator/order/pending_accesses.hpp"
 #include "simulator/order/schedule.hpp"
 
 namespace warpschool::order {
-
-/// The kinds of operation whose place in the order surprises people.
-enum class Trait : std::uint8_t {
-    None,
-    StagedUpload,    ///< A blocking copy from pageable memory, which returns before it has landed.
-    LibraryRoutine,  ///< It runs in its handle's stream.
-};
-
-/// An operation, as a finding names it.
-struct Actor {
-    std::string name;  ///< The kernel's, or else the call's.
-    bool is_in_graph = false;
-    trace::Location location;  ///< The host line that enqueued it.
-    std::uint64_t thread = 0;  ///< The host thread that did.
-    Trait trait = Trait::None;
-    Clock clock{};  ///< It, and all that it comes after.
-};
 
 /// A record of an event that another record replaced before anything had waited for it.
 struct LostRecord {
     Clock clock;
     trace::Location recorded;
     trace::Location replaced;
-};
-
-/// What an access does to its bytes.
-enum class Effect : std::uint8_t { Reads, Writes, Updates /* atomically */, Allocates, Frees };
-
-/// What one operation does to one allocation.
-struct Access {
-    Point point{};
-    std::shared_ptr<const Actor> actor{};
-    Effect effect = Effect::Reads;
-    machine::ByteSet bytes{};
-    std::optional<trace::Location> kernel_line{};  ///< Set if a kernel did it.
-    /// The kernel signals to the host, so the two may have an order that no CUDA call shows.
-    bool talks_to_host = false;
-    /// The kernel's own atomics may be what touches these bytes, or may guard them as a lock does.
-    bool may_be_atomic = false;
-    /// The bytes by which the kernel waits for others. It comes after whoever writes them.
-    machine::ByteSet awaited{};
-
-    bool writes() const { return effect != Effect::Reads; }
 };
 
 /// What the host does to managed or pinned memory.
@@ -74,10 +35,6 @@ struct HostAccess {
 /// Remembers the accesses that the host has not waited for, and compares new ones with them.
 class Checker {
 public:
-    /// One stream keeps this many accesses to an allocation apart. Older ones are merged, under
-    /// the earliest of their times, which can hide a fault but never invent one.
-    static constexpr std::size_t kAccessesPerStream = 32;
-
     /// So many lost records are remembered. They only improve advice.
     static constexpr std::size_t kMostLostRecords = 64;
 
@@ -115,12 +72,12 @@ public:
     void forget(const machine::Allocation& allocation) { histories_.erase(allocation.info.id); }
 
     /// The accesses to an allocation that the host has not waited for.
-    std::span<const Access> pending(const machine::Allocation& allocation) const;
+    const std::list<Access>& pending(const machine::Allocation& allocation) const;
 
 private:
     struct History {
         const machine::Allocation* allocation = nullptr;
-        std::vector<Access> accesses;
+        PendingAccesses accesses;
     };
 
     /// An operation, and what it is known to come after without any CUDA call.
@@ -136,6 +93,9 @@ private:
     void blame_lost_record(trace::Finding& finding, Point missed) const;
 
     std::map<trace::AllocationId, History> histories_;
+    /// By stream, the allocations to which it may have pending accesses.
+    std::map<std::uint32_t, std::set<trace::AllocationId>> touched_;
+    Clock retired_;                              ///< What had finished at the last retire().
     std::map<std::uint64_t, Clock> announced_;   ///< By thread.
     std::map<std::uint32_t, Hearing> hearings_;  ///< The latest of each stream.
     std::deque<LostRecord> lost_;                ///< The latest few.

@@ -2,10 +2,10 @@
 /// Vector clocks over streams.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <span>
 #include <vector>
+
+#include "simulator/clocks/counts.hpp"
 
 namespace warpschool::order {
 
@@ -16,40 +16,38 @@ struct Point {
     std::uint32_t device = 0;     ///< The stream's.
 };
 
-/// The last operation of each stream that is known to come before something.
+/// The last operation of each stream that is known to come before something. Copies are cheap.
 class Clock {
 public:
     /// True if the operation is that one of its stream, or an earlier one.
-    bool covers(Point point) const {
-        const auto own = std::lower_bound(points_.begin(), points_.end(), point, by_stream);
-        return own != points_.end() && own->stream == point.stream &&
-               own->operation >= point.operation;
+    bool covers(Point point) const { return ends_.at(point.stream) > point.operation; }
+    bool covers(const Clock& other) const { return ends_.includes(other.ends_); }
+
+    /// True if it has come as far in that stream as the other has.
+    bool is_level_with(const Clock& other, std::uint32_t stream) const {
+        return ends_.at(stream) >= other.ends_.at(stream);
     }
 
-    void add(Point point) {
-        const auto own = std::lower_bound(points_.begin(), points_.end(), point, by_stream);
-        if (own == points_.end() || own->stream != point.stream) {
-            points_.insert(own, point);
-        } else {
-            own->operation = std::max(own->operation, point.operation);
-        }
-    }
+    /// Adds an operation, which must be the latest of its stream.
+    void add(Point point);
+    /// The same for one that comes after all the others.
+    void advance(Point point);
+    void join(const Clock& other);
 
-    void join(const Clock& other) {
-        for (const Point point : other.points_) add(point);
-    }
+    /// Some of its operations, such that each of the others comes before one of them.
+    std::vector<Point> heads() const;
+    /// Leaves an operation out of heads(), when nothing needs to wait for it any more.
+    void drop_head(Point point);
 
-    template <class Predicate>
-    void drop_if(Predicate predicate) {
-        std::erase_if(points_, predicate);
-    }
-
-    std::span<const Point> points() const { return points_; }
+    /// The streams in which it has come further than another.
+    std::vector<std::uint32_t> streams_beyond(const Clock& other) const;
 
 private:
-    static bool by_stream(Point left, Point right) { return left.stream < right.stream; }
-
-    std::vector<Point> points_;
+    /// @name By stream, one more than an operation.
+    /// @{
+    clocks::Counts ends_;
+    clocks::Counts heads_;
+    /// @}
 };
 
 }  // namespace warpschool::order

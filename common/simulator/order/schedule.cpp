@@ -1,25 +1,33 @@
 #include "simulator/order/schedule.hpp"
 
+#include <algorithm>
+
 namespace warpschool::order {
 
 Schedule::Edges Schedule::enqueue(Timeline& timeline, std::uint32_t operation,
                                   const Clock& awaited) {
     Clock clock = frontier(timeline);
     clock.join(awaited);
-    drop_finished(clock);
 
     Edges edges = after_host();
-    for (const Point point : clock.points()) {
+    for (const Point point : clock.heads()) {
         const bool is_direct = point.stream == timeline.stream || !timeline.clock.covers(point);
-        if (is_direct && point.operation != last_wait_) edges.push_back(point.operation);
+        if (is_direct && !is_finished(point) && point.operation != last_wait_)
+            edges.push_back(point.operation);
     }
 
     const Point own{timeline.stream, operation, timeline.device};
-    clock.add(own);
+    clock.advance(own);
     everything_.add(own);
-    first_unfinished_.try_emplace(timeline.stream, operation);
-    if (timeline.role == Role::Legacy) legacy_[timeline.device] = clock;
-    if (timeline.role == Role::Blocking) blocking_[timeline.device].join(clock);
+    by_device_[timeline.device].add(own);
+    Clock& blocking = blocking_[timeline.device];
+    if (timeline.role == Role::Legacy) {
+        legacy_[timeline.device] = clock;
+        blocking = {};
+    } else if (timeline.role == Role::Blocking) {
+        blocking.join(awaited);
+        blocking.add(own);
+    }
     timeline.clock = std::move(clock);
     return edges;
 }
@@ -27,25 +35,18 @@ Schedule::Edges Schedule::enqueue(Timeline& timeline, std::uint32_t operation,
 void Schedule::follow(std::uint32_t device, const Clock& earlier) { legacy_[device].join(earlier); }
 
 Clock Schedule::everything(std::optional<std::uint32_t> device) const {
-    Clock clock = everything_;
-    if (device) clock.drop_if([&](Point point) { return point.device != *device; });
-    return clock;
+    return device ? by_device_[*device] : everything_;
 }
 
-Schedule::Edges Schedule::host_waits(Clock awaited, std::uint32_t operation) {
-    drop_finished(awaited);
+Schedule::Edges Schedule::host_waits(const Clock& awaited, std::uint32_t operation) {
     Edges edges = after_host();
-    for (const Point point : awaited.points()) {
-        first_unfinished_[point.stream] = point.operation + 1;
-        if (point.operation != operation) edges.push_back(point.operation);
+    for (const Point point : awaited.heads()) {
+        if (!is_finished(point) && point.operation != operation) edges.push_back(point.operation);
+        everything_.drop_head(point);
+        for (Clock& clock : by_device_) clock.drop_head(point);
+        for (Clock& clock : blocking_) clock.drop_head(point);
     }
-    everything_.drop_if([&](Point last) {
-        if (!is_finished(last)) return false;
-        first_unfinished_.erase(last.stream);
-        return true;
-    });
-    for (Clock& clock : legacy_) drop_finished(clock);
-    for (Clock& clock : blocking_) drop_finished(clock);
+    finished_.join(awaited);
     // While this thread waited, another may have waited in a later operation.
     last_wait_ = std::max(operation, last_wait_.value_or(0));
     return edges;
@@ -60,13 +61,9 @@ Clock Schedule::frontier(const Timeline& timeline) const {
     return clock;
 }
 
+// Work that comes after a kernel's fault has a point, but is never enqueued.
 bool Schedule::is_finished(Point point) const {
-    const auto first = first_unfinished_.find(point.stream);
-    return first == first_unfinished_.end() || point.operation < first->second;
-}
-
-void Schedule::drop_finished(Clock& clock) const {
-    clock.drop_if([&](Point point) { return is_finished(point); });
+    return finished_.covers(point) || finished_.is_level_with(everything_, point.stream);
 }
 
 }  // namespace warpschool::order

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <vector>
 
@@ -29,7 +28,7 @@ struct Timeline {
 };
 
 /// Happens-before over streams and the host. All host threads count as one, as their own
-/// synchronisation cannot be seen. What the host has waited for is forgotten.
+/// synchronisation cannot be seen.
 class Schedule {
 public:
     /// The operations that one waits for directly.
@@ -44,7 +43,7 @@ public:
     void follow(std::uint32_t device, const Clock& earlier);
 
     /// The host waits, in that operation, until all of `awaited` has finished.
-    Edges host_waits(Clock awaited, std::uint32_t operation);
+    Edges host_waits(const Clock& awaited, std::uint32_t operation);
 
     /// What an operation of the host that waits for nothing comes after.
     Edges after_host() const;
@@ -52,24 +51,26 @@ public:
     /// All that the timeline's next operation would wait for.
     Clock frontier(const Timeline& timeline) const;
 
-    /// The last operation of every stream that has unfinished ones.
+    /// The last operation of every stream.
     /// @param device None for every device.
     Clock everything(std::optional<std::uint32_t> device = std::nullopt) const;
 
     /// True if the host has waited for it.
     bool is_finished(Point point) const;
 
+    /// All that the host has waited for.
+    const Clock& finished() const { return finished_; }
+
     /// True if the host has waited for anything at all since that operation.
     bool has_waited_since(std::uint32_t operation) const { return last_wait_ > operation; }
 
 private:
-    void drop_finished(Clock& clock) const;
-
     Clock everything_;
+    Clock finished_;
+    std::array<Clock, trace::kMostDevices> by_device_;
     std::array<Clock, trace::kMostDevices> legacy_;
+    /// What the blocking streams have been given since the legacy stream's last operation.
     std::array<Clock, trace::kMostDevices> blocking_;
-    /// For each stream of `everything_`, the operation below which all of its own are finished.
-    std::map<std::uint32_t, std::uint32_t> first_unfinished_;
     std::optional<std::uint32_t> last_wait_;
 };
 

@@ -85,7 +85,7 @@ void Runtime::free(const void* pointer, Deallocator by) {
     machine::Allocation& allocation = allocator.to_free(pointer, by);
     captures.forbid_unsafe_call();
     if (allocator.holding(allocation)->pool) {
-        const std::span<const order::Access> pending = checker.pending(allocation);
+        const std::list<order::Access>& pending = checker.pending(allocation);
         if (!pending.empty() && pending.back().effect != order::Effect::Allocates)
             recorder.report(
                 order::freed_while_in_use(allocation, pending.back(), this_call().location()));

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <bitset>
 #include <random>
 
@@ -102,14 +103,75 @@ TEST(StreamOrder, BookkeepingStaysBoundedAndStillFindsAnOldWrite) {
         return checker.add(array, std::move(access), timeline.clock);
     };
     for (std::uint64_t i = 0; i < 10000; ++i) ASSERT_FALSE(write(busy, 8 * i));
-    EXPECT_LE(checker.pending(array).size(), Checker::kAccessesPerStream);
+    EXPECT_LE(checker.pending(array).size(), PendingAccesses::kAccessesPerStream);
     EXPECT_FALSE(write(other, 44));
     EXPECT_TRUE(write(other, 40));
 
     schedule.host_waits(schedule.everything(), operation);
     checker.retire(schedule, [](const machine::Allocation&, const Access&) {});
     EXPECT_TRUE(checker.pending(array).empty());
-    EXPECT_TRUE(schedule.everything().points().empty());
+    EXPECT_TRUE(schedule.everything().heads().empty());
+}
+
+/// Runs random work in many streams, and compares each verdict with a search of all earlier work.
+void compare_random_accesses(unsigned seed) {
+    constexpr std::uint32_t kStreams = 40;
+    struct Done {
+        Point point;
+        Effect effect;
+        machine::ByteSet::Range range;
+    };
+    std::mt19937 random(seed);
+    machine::Memory memory(0);
+    const machine::Allocation& array = memory.allocate(trace::MemoryKind::Device, 1 << 20, {});
+    std::vector<Timeline> timelines{{0, Role::Legacy}};
+    while (timelines.size() < kStreams)
+        timelines.push_back({static_cast<std::uint32_t>(timelines.size() * 7), Role::Blocking});
+    Schedule schedule;
+    Checker checker;
+    std::vector<Done> pending;
+    for (std::uint32_t operation = 0; operation < 300; ++operation) {
+        Timeline& timeline = timelines[random() % kStreams];
+        if (random() % 10 == 0) {
+            schedule.host_waits(schedule.frontier(timeline), operation);
+            checker.retire(schedule, [](const machine::Allocation&, const Access&) {});
+            std::erase_if(pending, [&](Done done) { return schedule.is_finished(done.point); });
+            ASSERT_EQ(checker.pending(array).size(), pending.size());
+            continue;
+        }
+        schedule.enqueue(timeline, operation,
+                         random() % 2 == 0 ? timelines[random() % kStreams].clock : Clock{});
+        const std::uint64_t start = random() % 40'000;
+        const Done now{{timeline.stream, operation},
+                       static_cast<Effect>(random() % 3),
+                       {start, start + 1 + random() % (1U << random() % 16)}};
+        const bool conflicts = std::ranges::any_of(pending, [&](Done done) {
+            return (done.effect != now.effect || now.effect == Effect::Writes) &&
+                   done.range.start < now.range.end && now.range.start < done.range.end &&
+                   !timeline.clock.covers(done.point);
+        });
+        Access access{now.point, std::make_shared<const Actor>(Actor{"k", false, {}}), now.effect};
+        access.bytes.add(start, now.range.end - start);
+        ASSERT_EQ(checker.add(array, std::move(access), timeline.clock).has_value(), conflicts);
+        pending.push_back(now);
+    }
+}
+
+TEST(StreamOrder, TheIndexOfAccessesFindsWhatAFullSearchDoes) {
+    for (unsigned seed = 0; seed < 100; ++seed) {
+        ASSERT_NO_FATAL_FAILURE(compare_random_accesses(seed)) << "seed " << seed;
+    }
+}
+
+TEST(StreamOrder, ALinkOfALongChainOfStreamsHasOneEdge) {
+    Schedule schedule;
+    Clock event;
+    for (std::uint32_t stream = 1; stream <= 1000; ++stream) {
+        Timeline timeline{stream, Role::Blocking};
+        ASSERT_EQ(schedule.enqueue(timeline, stream, event).size(), stream == 1 ? 0U : 1U);
+        event = timeline.clock;
+    }
+    EXPECT_TRUE(event.covers(Point{1, 1}));
 }
 
 }  // namespace

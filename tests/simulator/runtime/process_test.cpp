@@ -81,7 +81,7 @@ TEST(Process, LogsWhatEachOperationWaitsFor) {
                                  "cudaDeviceSynchronize in 0 <2", "begin in 0 <3",
                                  "cudaMemcpyAsync in 2 <3", "cudaEventRecord in 2 <3 <5",
                                  "cudaStreamWaitEvent in 3 <3 <6", "cudaLaunchKernel in 3 <3 <7",
-                                 "cudaStreamSynchronize in 3 <3 <6 <8", "cudaDeviceReset in 0 <9"));
+                                 "cudaStreamSynchronize in 3 <3 <8", "cudaDeviceReset in 0 <9"));
     EXPECT_EQ(trace.operations.at(5).source.allocation, 1U);
     EXPECT_EQ(trace.operations.at(5).destination.allocation, 2U);
     EXPECT_EQ(trace.operations.at(5).bytes, 4U);

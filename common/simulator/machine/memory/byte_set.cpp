@@ -89,6 +89,22 @@ std::uint64_t ByteSet::count(std::uint64_t offset, std::uint64_t bytes) const {
     return total;
 }
 
+ByteSet::Range ByteSet::range() const {
+    const auto& [first_page, first_bits] = *pages_.begin();
+    const auto& [last_page, last_bits] = *pages_.rbegin();
+    const auto has_bits = [](std::uint64_t word) { return word != 0; };
+    Range range{first_page * kPageBytes, (last_page + 1) * kPageBytes};
+    if (first_bits) {
+        const auto word = std::find_if(first_bits->begin(), first_bits->end(), has_bits);
+        range.start += (word - first_bits->begin()) * 64 + std::countr_zero(*word);
+    }
+    if (last_bits) {
+        const auto word = std::find_if(last_bits->rbegin(), last_bits->rend(), has_bits);
+        range.end -= (word - last_bits->rbegin()) * 64 + std::countl_zero(*word);
+    }
+    return range;
+}
+
 std::optional<std::uint64_t> ByteSet::first_common(const ByteSet& other) const {
     if (other.pages_.size() < pages_.size()) return other.first_common(*this);
     const auto bits_of = [](const std::unique_ptr<Bits>& bits, std::size_t word) {

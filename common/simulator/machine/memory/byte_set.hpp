@@ -17,6 +17,12 @@ namespace warpschool::machine {
 /// Which bytes of an allocation something touched.
 class ByteSet {
 public:
+    /// The offsets from `start` up to `end`, without that.
+    struct Range {
+        std::uint64_t start = 0;
+        std::uint64_t end = 0;
+    };
+
     /// Adds `bytes` offsets from `offset` on.
     void add(std::uint64_t offset, std::uint64_t bytes) {
         if (recent_.empty()) return add_by_pages(offset, bytes);
@@ -39,6 +45,9 @@ public:
 
     /// How many of the `bytes` offsets from `offset` on it holds.
     std::uint64_t count(std::uint64_t offset, std::uint64_t bytes) const;
+
+    /// The shortest range that holds all of a set that is not empty.
+    Range range() const;
 
     /// The lowest offset that both sets hold.
     std::optional<std::uint64_t> first_common(const ByteSet& other) const;

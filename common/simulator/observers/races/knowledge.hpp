@@ -3,9 +3,8 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
-#include <utility>
-#include <vector>
+
+#include "simulator/clocks/counts.hpp"
 
 namespace warpschool::observers {
 
@@ -16,31 +15,24 @@ struct Stamp {
 };
 
 /// A vector clock whose components are addresses, not threads: for each flag, how many of its
-/// releases have been seen. It stays small, as programs have few flags and very many threads.
-/// Copies share their contents.
+/// releases have been seen. Copies share their contents.
 class Knowledge {
 public:
-    bool empty() const { return !seen_; }
+    bool empty() const { return seen_.empty(); }
 
     /// How many releases of a flag it has seen.
-    std::uint32_t seen(std::uint32_t flag) const;
+    std::uint32_t seen(std::uint32_t flag) const { return seen_.at(flag); }
 
     bool has(Stamp release) const { return seen(release.flag) >= release.count; }
 
     /// Learns all that another knows.
-    void join(const Knowledge& other) {
-        if (!other.empty() && other.seen_ != seen_) merge(other);
-    }
+    void join(const Knowledge& other) { seen_.join(other.seen_); }
 
     /// Learns of one more release of a flag.
-    void advance(std::uint32_t flag);
+    void advance(std::uint32_t flag) { seen_.set(flag, seen(flag) + 1); }
 
 private:
-    using Counts = std::vector<std::pair<std::uint32_t, std::uint32_t>>;  ///< Sorted by flag.
-
-    void merge(const Knowledge& other);
-
-    std::shared_ptr<const Counts> seen_;
+    clocks::Counts seen_;
 };
 
 }  // namespace warpschool::observers

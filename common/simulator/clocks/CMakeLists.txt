@@ -1,0 +1,2 @@
+warpschool_library(warpschool_clocks)
+warpschool_hot(warpschool_clocks)
