@@ -4,12 +4,12 @@
 #include <future>
 
 #include "cli/console.hpp"
+#include "cli/run_digest.hpp"
+#include "cli/run_progress.hpp"
 #include "cli/shared.hpp"
 #include "report/finding_view.hpp"
 #include "report/html_view.hpp"
 #include "report/json_view.hpp"
-#include "report/pictures/findings.hpp"
-#include "report/pictures/streams.hpp"
 #include "report/run_view.hpp"
 #include "support/files.hpp"
 #include "toolchain/compilation.hpp"
@@ -49,27 +49,7 @@ void add_outcome(report::RunReport& result, const support::Outcome& outcome) {
     if (outcome.ending == support::Ending::Exited) result.exit_status = outcome.code;
     if (!outcome.succeeded()) result.failure = outcome.describe();
     result.interrupted = outcome.was_interrupted();
-}
-
-void add_trace(report::RunReport& result, trace::Trace trace, const toolchain::Built& built) {
-    if (!trace.device.empty()) result.device = trace.device;
-    result.pictures = report::pictures_of_findings(trace);
-    result.streams = report::picture_of_streams(trace);
-    result.findings = std::move(trace.findings);
-    result.used_event_times = std::any_of(
-        trace.operations.begin(), trace.operations.end(),
-        [](const auto& operation) { return operation.kind == trace::OperationKind::ElapsedTime; });
-    result.library_calls = std::ranges::count(trace.operations, trace::OperationKind::Library,
-                                              &trace::Operation::kind);
-    for (trace::Launch& launch : trace.launches) {
-        report::LaunchReport& entry =
-            result.launches.emplace_back(report::LaunchReport{std::move(launch)});
-        for (const toolchain::KernelAssembly& kernel : built.kernels) {
-            if (kernel.symbol != entry.launch.symbol) continue;
-            entry.spill_store_bytes = kernel.spill_store_bytes;
-            entry.spill_load_bytes = kernel.spill_load_bytes;
-        }
-    }
+    result.lacked_memory = outcome.shortage != support::Shortage::None;
 }
 
 /// Builds the program and, for the simulator, its code for replays beside it.
@@ -111,9 +91,14 @@ void run_once(report::RunReport& result, const toolchain::Toolchain& tools,
     add_library_path(command, request.build);
     command.arguments.insert(command.arguments.begin(), built.file.string());
     if (request.on_gpu) return add_outcome(result, tools.runner().run(command));
-    toolchain::Simulation run = tools.simulate(command, request.simulator);
+    RunDigest digest(result, built.kernels, request.lists_launches);
+    const RunProgress progress;
+    toolchain::SimulatorOptions options = request.simulator;
+    options.progress_file = progress.file();
+    options.excerpt = digest.excerpt();
+    toolchain::Simulation run = tools.simulate(command, options);
     add_outcome(result, run.outcome);
-    add_trace(result, std::move(run.trace), built);
+    digest.finish(std::move(run.trace));
 }
 
 }  // namespace
@@ -126,7 +111,8 @@ ProgramRequest request_of(const Arguments& arguments) {
                           .memory_bytes = arguments.memory_bytes,
                           .devices = arguments.devices,
                           .seed = arguments.seed,
-                          .budget = arguments.budget}};
+                          .budget = arguments.budget},
+            .lists_launches = arguments.report.has_value()};
 }
 
 report::RunReport build_and_run(const toolchain::Toolchain& tools, ProgramRequest request) {

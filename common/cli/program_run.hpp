@@ -18,6 +18,7 @@ struct ProgramRequest {
     bool on_gpu = false;
     toolchain::SimulatorOptions simulator;
     std::vector<toolchain::Architecture> architectures{};  ///< Those that the user named.
+    bool lists_launches = false;  ///< Otherwise the result has only their totals.
 };
 
 /// What the command line asks for, with nothing to build yet.

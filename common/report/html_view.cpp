@@ -189,9 +189,10 @@ std::string to_html(const CheckReport& report) {
 std::string to_html(const RunReport& report) {
     std::vector<trace::LineCounters> lines;
     std::vector<trace::WarpTimeline> timelines;
-    for (const LaunchReport& each : report.launches) {
-        trace::add_lines(lines, each.launch.lines);
-        add_timeline(timelines, each.launch.timeline);
+    for (const KernelSummary& kernel : report.totals.kernels()) {
+        trace::add_lines(lines, kernel.lines);
+        for (const trace::WarpTimeline& timeline : kernel.timelines)
+            add_timeline(timelines, timeline);
     }
     HtmlSource source("line");
     source.add_counters(lines, timelines);

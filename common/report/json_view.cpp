@@ -105,6 +105,7 @@ void append_launch(std::string& text, const LaunchReport& report) {
                        {"block", launch.block},
                        {"device", launch.device},
                        {"depth", launch.depth},
+                       {"blocks_left", launch.blocks_left},
                        {"location", location_json(launch.location)},
                        {"resources",
                         {{"registers", resources.registers},

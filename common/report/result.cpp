@@ -38,6 +38,7 @@ ExitStatus exit_status_of(const CheckReport& report) {
 }
 
 ExitStatus exit_status_of(const RunReport& report) {
+    if (report.lacked_memory) return ExitStatus::Fault;
     bool failed = !report.compiled || !report.failure.empty();
     for (const trace::Finding& finding : report.findings) {
         if (finding.severity != trace::Severity::Error) continue;

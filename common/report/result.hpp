@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "report/launch_totals.hpp"
 #include "report/pictures/picture.hpp"
 #include "simulator/trace/trace.hpp"
 #include "support/error.hpp"
@@ -71,13 +72,6 @@ struct CheckReport {
     std::vector<ExerciseResult> exercises;
 };
 
-/// A launch, and what the assembler spilled in its kernel.
-struct LaunchReport {
-    trace::Launch launch;
-    std::uint64_t spill_store_bytes = 0;
-    std::uint64_t spill_load_bytes = 0;
-};
-
 /// The result of `warpschool run`.
 struct RunReport {
     std::string device;  ///< The profile's name, or the GPU's.
@@ -86,13 +80,15 @@ struct RunReport {
     std::string diagnostics;         ///< The compiler's own text.
     std::optional<int> exit_status;  ///< The program's, if it exited.
     std::string failure;             ///< If the program failed: how, as in "exited with status 1".
-    std::vector<LaunchReport> launches;
+    std::vector<LaunchReport> launches;  ///< Only for JSON. Empty if that is not wanted.
     std::vector<trace::Finding> findings;
     bool used_event_times = false;     ///< It asked for times, which are the host's.
     std::vector<Picture> pictures{};   ///< Of the findings that have one, in their order.
     std::optional<Picture> streams{};  ///< The order of all its copies and kernels.
     std::size_t library_calls = 0;     ///< Those that did work on the device.
-    bool interrupted = false;  ///< Ctrl-C ended it, so all of this is only what came before.
+    bool interrupted = false;    ///< Ctrl-C ended it, so all of this is only what came before.
+    bool lacked_memory = false;  ///< It was stopped, as the machine had no more for it.
+    LaunchTotals totals{};
 };
 
 /// One row of `warpschool list`. Paths are from the course's root.

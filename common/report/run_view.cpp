@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
+#include <cstring>
 #include <set>
 #include <utility>
 
@@ -13,7 +13,6 @@
 #include "report/pictures/lanes.hpp"
 #include "report/pictures/streams.hpp"
 #include "report/text_pictures.hpp"
-#include "simulator/trace/lines.hpp"
 #include "support/text.hpp"
 
 namespace warpschool::report {
@@ -23,48 +22,6 @@ using support::count_of;
 
 constexpr std::size_t kMostKernels = 6;
 constexpr std::size_t kMostFindings = 20;
-
-/// All the launches of one kernel.
-struct KernelSummary {
-    const LaunchReport* largest = nullptr;  ///< The launch with the most instructions.
-    std::size_t launches = 0;
-    bool shapes_differ = false;
-    std::set<std::uint32_t> devices;  ///< Empty if the whole run kept to the first.
-    trace::Counters counters;
-    std::vector<trace::LineCounters> lines;
-    std::vector<trace::WarpTimeline> timelines;
-
-    void add(const LaunchReport& report) {
-        const trace::Launch& launch = report.launch;
-        if (largest != nullptr) {
-            shapes_differ |=
-                launch.grid != largest->launch.grid || launch.block != largest->launch.block;
-        }
-        if (largest == nullptr ||
-            launch.counters.warp_instructions > largest->launch.counters.warp_instructions) {
-            largest = &report;
-        }
-        ++launches;
-        counters += launch.counters;
-        trace::add_lines(lines, launch.lines);
-        add_timeline(timelines, launch.timeline);
-    }
-};
-
-/// In the order of their first launches.
-std::vector<KernelSummary> group_by_kernel(const std::vector<LaunchReport>& launches) {
-    std::vector<KernelSummary> kernels;
-    std::map<std::string, std::size_t> positions;
-    const bool names_devices = std::ranges::any_of(
-        launches, [](const LaunchReport& report) { return report.launch.device != 0; });
-    for (const LaunchReport& report : launches) {
-        const auto [entry, is_new] = positions.try_emplace(report.launch.kernel, kernels.size());
-        if (is_new) kernels.emplace_back();
-        kernels[entry->second].add(report);
-        if (names_devices) kernels[entry->second].devices.insert(report.launch.device);
-    }
-    return kernels;
-}
 
 /// A name that fits. A library's kernel loses its template arguments first, and then its start.
 std::string short_kernel_name(const std::string& demangled, int width) {
@@ -134,15 +91,37 @@ std::string describe_traffic(const trace::Counters& c) {
     return support::join(parts, ", ");
 }
 
+std::string describe_unfinished(const KernelSummary& kernel) {
+    if (kernel.blocks_left.empty()) return "";
+    std::uint64_t blocks = 0;
+    for (const auto& [launch, left] : kernel.blocks_left) blocks += left;
+    return fmt::format("{} unfinished, with {} left: these are the counts so far",
+                       count_of(kernel.blocks_left.size(), "launch is", "launches are"),
+                       count_of(blocks, "block"));
+}
+
+/// Roughly, as it is for an estimate.
+std::string describe_seconds(double seconds) {
+    if (seconds < 90) return fmt::format("{:.0f} s", std::max(seconds, 1.0));
+    if (seconds < 90 * 60) return fmt::format("{:.0f} min", seconds / 60);
+    return fmt::format("{:.1f} h", seconds / 3600);
+}
+
+/// Whether more might have been found if the run had gone on.
+bool is_cut_short(const RunReport& report) {
+    return report.interrupted || report.lacked_memory || report.totals.unfinished() != 0;
+}
+
 /// @param may_draw Cleared by drawing a picture, as a summary has room for only one.
-std::string render_kernel(const KernelSummary& kernel, bool& may_draw, const Style& style) {
-    const trace::Launch& launch = kernel.largest->launch;
+std::string render_kernel(const KernelSummary& kernel, bool names_devices, bool& may_draw,
+                          const Style& style) {
+    const trace::Launch& launch = kernel.largest.launch;
     const std::vector<std::string> facts{
         fmt::format("{}{}, {}grid {}, block {}", count_of(kernel.launches, "launch", "launches"),
-                    describe_devices(kernel.devices),
+                    names_devices ? describe_devices(kernel.devices) : "",
                     kernel.shapes_differ ? "the largest with " : "", shape_of(launch.grid),
                     shape_of(launch.block)),
-        describe_resources(*kernel.largest),
+        describe_unfinished(kernel), describe_resources(kernel.largest),
         fmt::format("{}, {:.1f} of 32 lanes active",
                     count_of(kernel.counters.warp_instructions, "warp instruction"),
                     kernel.counters.active_lanes_per_instruction()),
@@ -166,7 +145,9 @@ std::string render_kernel(const KernelSummary& kernel, bool& may_draw, const Sty
 }
 
 std::string render_launches(const RunReport& report, bool may_draw, const Style& style) {
-    std::vector<KernelSummary> kernels = group_by_kernel(report.launches);
+    std::vector<KernelSummary> kernels = report.totals.kernels();
+    const bool names_devices = std::ranges::any_of(
+        kernels, [](const KernelSummary& kernel) { return *kernel.devices.rbegin() != 0; });
     const std::size_t count = kernels.size();
     if (count > kMostKernels) {
         std::stable_sort(kernels.begin(), kernels.end(), [](const auto& left, const auto& right) {
@@ -176,7 +157,7 @@ std::string render_launches(const RunReport& report, bool may_draw, const Style&
     }
     std::string text;
     for (const KernelSummary& kernel : kernels)
-        text += render_kernel(kernel, may_draw, style) + "\n";
+        text += render_kernel(kernel, names_devices, may_draw, style) + "\n";
     if (count > kMostKernels) {
         text += fmt::format("And {}, which --report lists.\n\n",
                             count_of(count - kMostKernels, "smaller kernel"));
@@ -230,7 +211,7 @@ std::string tally_findings(const RunReport& report, const Style& style) {
     std::vector<std::string> parts;
     if (errors > 0) {
         parts.push_back(style.paint(Tone::Bad, count_of(errors, "error")));
-    } else if (only_leaks && !report.interrupted) {
+    } else if (only_leaks && !is_cut_short(report)) {
         parts.push_back(style.paint(Tone::Good, "no errors"));
     }
     if (warnings > 0) parts.push_back(style.paint(Tone::Warning, count_of(warnings, "warning")));
@@ -254,14 +235,38 @@ std::string render_ending(const RunReport& report, const Style& style) {
                     style.width);
     }
     text += fmt::format(
-        "{}{} on the simulator{}{}{}.", count_of(report.launches.size(), "launch", "launches"),
+        "{}{} on the simulator{}{}{}.", count_of(report.totals.launches(), "launch", "launches"),
         report.library_calls == 0 ? "" : " and " + count_of(report.library_calls, "library call"),
         report.device.empty() ? "" : " (" + harmless(report.device) + ")",
-        report.interrupted ? " so far" : "", tally_findings(report, style));
+        is_cut_short(report) ? " so far" : "", tally_findings(report, style));
+    if (const std::size_t unfinished = report.totals.unfinished(); unfinished != 0)
+        text += fmt::format("\n{} unfinished.", count_of(unfinished, "launch is", "launches are"));
+    if (report.lacked_memory) {
+        text +=
+            "\nThe simulated device's memory is the machine's, and the checks need more beside it. "
+            "Try a smaller size, or close other programs.";
+    }
     if (report.interrupted) text += "\nLeaks and failed calls are judged only when a program ends.";
     if (report.used_event_times)
         text += "\nEvent times here are the host's time to simulate, not GPU speed.";
     return wrap(text, style.width);
+}
+
+std::string render_progress(const trace::Progress& progress, int width) {
+    const std::uint64_t done = std::min(progress.blocks_done, progress.blocks);
+    std::string facts =
+        fmt::format(": {} of {}", support::with_commas(done), count_of(progress.blocks, "block"));
+    if (done != 0 && done != progress.blocks && progress.milliseconds >= 1000) {
+        const double each = static_cast<double>(progress.milliseconds) / static_cast<double>(done);
+        facts += fmt::format(
+            ", about {} left",
+            describe_seconds(each * static_cast<double>(progress.blocks - done) / 1000));
+    }
+    const std::string launch = fmt::format("launch {}, ", support::with_commas(progress.launches));
+    const std::string kernel(progress.kernel.data(),
+                             strnlen(progress.kernel.data(), progress.kernel.size()));
+    const int room = std::max(width - width_of(launch + facts), 12);
+    return clip(launch + short_kernel_name(kernel, room) + facts, width);
 }
 
 std::string render_run(const RunReport& report, const Style& style) {

@@ -6,6 +6,7 @@
 
 #include "report/result.hpp"
 #include "report/style.hpp"
+#include "simulator/trace/progress.hpp"
 
 namespace warpschool::report {
 
@@ -18,5 +19,9 @@ std::string render_kernels(const RunReport& report, const Style& style);
 
 /// Only how it ended.
 std::string render_ending(const RunReport& report, const Style& style);
+
+/// One line on a launch that is running: its kernel, its blocks, and the time that it may still
+/// take.
+std::string render_progress(const trace::Progress& progress, int width);
 
 }  // namespace warpschool::report

@@ -12,6 +12,7 @@
 
 #include "support/error.hpp"
 #include "support/input_feed.hpp"
+#include "support/memory_guard.hpp"
 #include "support/process_group.hpp"
 #include "support/process_tree.hpp"
 #include "support/text.hpp"
@@ -20,7 +21,7 @@ namespace warpschool::support {
 namespace {
 
 /// How long a cancellation or a timeout can go unnoticed.
-constexpr int kTickMilliseconds = 20;
+constexpr std::chrono::milliseconds kTick{20};
 
 std::atomic<int> interrupt_signal = 0;
 
@@ -149,17 +150,21 @@ Outcome LocalRunner::run(const Command& command) {
     std::optional<int> status;
     Deadline deadline(command, group);
     InterruptRelay relay(group);
+    MemoryGuard memory({group.process(), ProcessTree::Root::Counted, group.id()});
+    std::optional<MemoryUse> shortage;
     const auto flooded = [&] {
         return command.stop_at_output_limit && (out.truncated() || err.truncated());
     };
-    while (!status && !flooded() && !deadline.has_passed()) {
+    while (!status && !shortage && !flooded() && !deadline.has_passed()) {
         std::array<pollfd, 4> events{feed->interest(), out.interest(), err.interest(),
                                      pollfd{group.exit_descriptor(), POLLIN, 0}};
-        poll(events.data(), events.size(), kTickMilliseconds);
+        const auto tick = command.guards_memory ? std::min(kTick, memory.interval()) : kTick;
+        poll(events.data(), events.size(), static_cast<int>(tick.count()));
         const int caught = interrupt_signal;
         const bool is_relayed = caught == SIGINT && command.takes_interrupts;
         if (cancelled_ || (caught != 0 && !is_relayed)) throw Cancelled();
         if (is_relayed && relay.pass_on(interrupt_signal.exchange(0))) {
+            group.kill_command();
             status = W_EXITCODE(0, SIGINT);
             break;
         }
@@ -167,7 +172,9 @@ Outcome LocalRunner::run(const Command& command) {
         if (events[1].revents != 0) out.drain();
         if (events[2].revents != 0) err.drain();
         status = group.poll_status();
+        if (!status && command.guards_memory) shortage = memory.find_shortage();
     }
+    if (status && relay.has_passed() && command.after_interrupt) command.after_interrupt();
     group.kill();
 
     Outcome outcome;
@@ -176,6 +183,7 @@ Outcome LocalRunner::run(const Command& command) {
     outcome.seconds = std::chrono::duration<double>(Clock::now() - start).count();
     outcome.out = out.finish(outcome);
     outcome.err = err.finish(outcome);
+    if (shortage) shortage->explain(outcome);
     if (flooded()) {
         outcome.ending = Ending::Stopped;
         outcome.offence = "printed more than " + size_in_words(command.output_limit);

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -51,6 +52,9 @@ struct Command {
     std::optional<Confinement> confinement{};  ///< Set if it handles a user's code or archive.
     /// Ctrl-C goes to it, and cancels nothing unless it dies of that. Another one ends it.
     bool takes_interrupts = false;
+    /// Is called if it ends after a Ctrl-C, before the processes that it started are killed.
+    std::function<void()> after_interrupt{};
+    bool guards_memory = false;  ///< Stop it before it uses up the machine's memory.
 };
 
 /// Why a process ended.
@@ -61,6 +65,9 @@ enum class Ending {
     Stopped,  ///< It went past a limit, or tried what a sandbox forbids: see Outcome::offence.
 };
 
+/// Whether a process was stopped for lack of memory, and why there was none.
+enum class Shortage { None, OwnDoing, MachineWasFull };
+
 /// What a process did.
 struct Outcome {
     Ending ending = Ending::Exited;
@@ -70,6 +77,7 @@ struct Outcome {
     bool truncated = false;  ///< Output beyond Command::output_limit was dropped.
     double seconds = 0;
     std::string offence;  ///< With Ending::Stopped, as in "used more than 2 GiB of memory".
+    Shortage shortage = Shortage::None;
 
     /// Whether it exited with status 0.
     bool succeeded() const { return ending == Ending::Exited && code == 0; }

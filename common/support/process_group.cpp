@@ -121,6 +121,8 @@ std::optional<int> ProcessGroup::poll_status() {
     return status;
 }
 
+void ProcessGroup::kill_command() { kill_and_reap(child_); }
+
 void ProcessGroup::kill() {
     const pid_t group = guard_;
     if (group > 0) ::kill(-group, SIGKILL);

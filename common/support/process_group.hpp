@@ -37,6 +37,9 @@ public:
     /// The wait status, once the command has ended. Never blocks.
     std::optional<int> poll_status();
 
+    /// Ends the command's own process.
+    void kill_command();
+
     /// Ends all that is left of the group.
     void kill();
 

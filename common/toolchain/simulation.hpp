@@ -24,6 +24,8 @@ struct SimulatorOptions {
     std::optional<unsigned> cores{};
     /// From Toolchain::build_for_replay(). With none, no launch is replayed.
     std::vector<std::filesystem::path> replay_code{};
+    std::filesystem::path progress_file{};  ///< See trace::kProgressVariable.
+    trace::Excerpt excerpt{};               ///< How much of the trace is kept.
 };
 
 /// A finished run on the simulator.

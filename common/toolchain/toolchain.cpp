@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <thread>
 
 #include "simulator/trace/control.hpp"
 #include "support/error.hpp"
@@ -63,6 +64,14 @@ fs::path loadable_folder(const fs::path& folder, const fs::path& scratch) {
     return link;
 }
 
+/// The device holds a lock on its trace until it has written all of it.
+void await_whole_trace(const fs::path& file) {
+    using namespace std::chrono_literals;
+    const auto deadline = std::chrono::steady_clock::now() + 10s;
+    while (!support::FileLock::try_acquire(file) && std::chrono::steady_clock::now() < deadline)
+        std::this_thread::sleep_for(5ms);
+}
+
 std::optional<std::string> as_text(std::optional<std::uint64_t> number) {
     if (!number) return std::nullopt;
     return std::to_string(*number);
@@ -109,9 +118,11 @@ support::Command Toolchain::on_simulator(support::Command command, const Simulat
     for (const fs::path& file : options.replay_code) replay_files += file.string() + "\n";
     variables[trace::kReplayVariable] =
         replay_files.empty() ? std::nullopt : std::optional(replay_files);
+    variables[trace::kProgressVariable] = options.progress_file.string();
     // The libraries use one thread, so that their rounding does not depend on the machine's cores.
     variables["OPENBLAS_NUM_THREADS"] = "1";
     if (options.cores) variables[trace::kCoresVariable] = std::to_string(*options.cores);
+    command.guards_memory = true;
     return command;
 }
 
@@ -120,9 +131,19 @@ Simulation Toolchain::simulate(support::Command command, const SimulatorOptions&
     const fs::path trace_file = scratch.path() / "trace";
     const fs::path others = trace_file.string() + trace::kOtherTracesEnding;
     fs::create_directory(others);
+    command.after_interrupt = [&] { await_whole_trace(trace_file); };
     support::Outcome outcome = runner_->run(on_simulator(std::move(command), options, trace_file));
-    trace::Trace trace = trace::read_trace(trace_file);
+    std::size_t shown = 0;
+    trace::Excerpt excerpt = options.excerpt;
+    excerpt.on_launch = [&](std::size_t index, const trace::Launch& launch) {
+        shown = std::max(shown, index + 1);
+        if (options.excerpt.on_launch) options.excerpt.on_launch(index, launch);
+    };
+    trace::Trace trace = trace::read_trace(trace_file, excerpt);
+    const std::size_t own_launches = trace.launches.size();
     add_other_processes(others, trace);
+    for (std::size_t other = own_launches; other < trace.launches.size(); ++other)
+        excerpt.on_launch(shown, trace.launches[other]);
     return {std::move(outcome), std::move(trace)};
 }
 

@@ -108,6 +108,12 @@ TEST_F(Views, CheckJsonKeepsItsContract) {
     EXPECT_EQ(exit_status_of(report), ExitStatus::Fault);
 }
 
+void add_up(RunReport& report) {
+    report.totals = {};
+    for (std::size_t index = 0; index < report.launches.size(); ++index)
+        report.totals.add(index, report.launches[index]);
+}
+
 TEST_F(Views, RunJsonKeepsItsContract) {
     RunReport report;
     EXPECT_EQ(json::parse(to_json(report))["launches"], json::array());
@@ -142,6 +148,7 @@ TEST_F(Views, TheSummaryGroupsLaunchesAndFitsEightyColumns) {
                        launch("void lib::sort<" + std::string(300, 'T') + ">()", {}),
                        launch("copy()", strided_)};
     report.launches[0].spill_store_bytes = 8;
+    add_up(report);
     const std::string text = render_run(report, {});
     EXPECT_THAT(
         text, HasSubstr("copy()\n  2 launches, grid 4x2, block 32\n"
@@ -158,12 +165,41 @@ TEST_F(Views, TheSummaryGroupsLaunchesAndFitsEightyColumns) {
     EXPECT_THAT(render_run(report, {}), HasSubstr("not GPU speed"));
 }
 
+TEST_F(Views, ALaunchIsUnfinishedUntilItComesAgainWithNoBlocksLeft) {
+    RunReport report;
+    LaunchReport waiting = launch("k()", {});
+    waiting.launch.blocks_left = 5;
+    report.totals.add(0, waiting);
+    EXPECT_THAT(render_run(report, {}),
+                testing::AllOf(HasSubstr("1 launch is unfinished, with 5 blocks left"),
+                               Not(HasSubstr("no errors"))));
+    report.totals.add(0, launch("k()", strided_));
+    EXPECT_THAT(render_run(report, {}),
+                testing::AllOf(HasSubstr("1 launch on the simulator: no errors"),
+                               Not(HasSubstr("unfinished"))));
+}
+
+TEST_F(Views, ProgressEstimatesTheTimeLeftOnceABlockIsDone) {
+    trace::Progress progress{
+        .launches = 3, .blocks = 4000, .milliseconds = 60'000, .kernel = {"k()"}};
+    EXPECT_EQ(render_progress(progress, 80), "launch 3, k(): 0 of 4,000 blocks");
+    progress.blocks_done = 1000;
+    EXPECT_EQ(render_progress(progress, 80),
+              "launch 3, k(): 1,000 of 4,000 blocks, about 3 min left");
+    progress.kernel.fill('\x1b');
+    EXPECT_THAT(render_progress(progress, 79),
+                testing::AllOf(HasSubstr("3 min left"), Not(HasSubstr("\x1b"))));
+    EXPECT_LE(width_of(render_progress(progress, 20)), 20);
+}
+
 TEST_F(Views, DevicesAreNamedOnceARunLeavesTheFirst) {
     RunReport report;
     report.launches = {launch("a()", {}), launch("b()", {}), launch("b()", {}), launch("b()", {})};
+    add_up(report);
     EXPECT_THAT(render_run(report, {}), Not(HasSubstr("device")));
     report.launches[2].launch.device = 3;
     report.launches[3].launch.device = 1;
+    add_up(report);
     for (const std::string& view : {render_run(report, {}), to_html(report)}) {
         EXPECT_THAT(view, HasSubstr("1 launch on device 0, grid"));
         EXPECT_THAT(view, HasSubstr("3 launches on devices 0, 1 and 3, grid"));

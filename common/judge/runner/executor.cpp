@@ -244,6 +244,9 @@ Execution Executor::execute(const Request& request, const std::vector<protocol::
             kernels == Kernels::Skip ? snapshot_file.string() : "";
     }
     support::Outcome outcome = run_child(command);
+    if (outcome.shortage == support::Shortage::MachineWasFull)
+        throw support::Fault("Other programs leave too little memory: the answer " +
+                             outcome.describe() + ".");
 
     Execution execution;
     execution.reply = read_reply(folder.path(), call);

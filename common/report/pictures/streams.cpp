@@ -179,6 +179,12 @@ std::optional<Picture> picture_of_streams(const trace::Trace& trace,
     return picture;
 }
 
+bool is_drawn_as_work(OperationKind kind) {
+    using enum OperationKind;
+    return kind == Copy || kind == Launch || kind == Fill || kind == Library || kind == Prefetch ||
+           kind == HostFunction;
+}
+
 bool uses_streams(const StreamMap& map) {
     return !map.rows.empty() && map.rows.back() != "host" && map.rows.back() != "default";
 }

@@ -12,6 +12,9 @@ namespace warpschool::report {
 std::optional<Picture> picture_of_streams(const trace::Trace& trace,
                                           const trace::Conflict& conflict = {});
 
+/// Whether such an entry of the stream log always has a box.
+bool is_drawn_as_work(trace::OperationKind kind);
+
 /// Whether any box is in a stream that the program made.
 bool uses_streams(const StreamMap& map);
 

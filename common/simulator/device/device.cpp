@@ -6,6 +6,7 @@
 #include "simulator/device/lock_orders.hpp"
 #include "simulator/machine/builtins/device_runtime.hpp"
 #include "simulator/machine/launch/grid_run.hpp"
+#include "simulator/observers/block_count.hpp"
 #include "simulator/observers/counting.hpp"
 #include "simulator/observers/faults/fault_checker.hpp"
 #include "simulator/observers/faults/undefined_values.hpp"
@@ -29,7 +30,8 @@ struct Watchers {
           idle_lanes(code, config),
           races(code, findings, histories, is_alone, bets_on_one_way),
           usage(findings),
-          faults(findings) {
+          faults(findings),
+          blocks(config) {
         run.attach(worker, counting);
         run.attach(worker, footprints);
         run.attach(worker, idle_lanes);
@@ -37,6 +39,7 @@ struct Watchers {
         run.attach(worker, usage);
         run.attach(worker, faults);
         if (config.device_runtime != nullptr) run.attach(worker, config.device_runtime->observer());
+        run.attach(worker, blocks);
     }
 
     observers::Findings findings;
@@ -46,6 +49,7 @@ struct Watchers {
     observers::RaceChecker races;
     observers::UsageChecker usage;
     observers::FaultChecker faults;
+    observers::BlockCount blocks;
 };
 
 namespace {
@@ -137,6 +141,11 @@ private:
         outcome.launch.longest_warp = result.longest_warp;
         outcome.launch.has_listened =
             kernel_.code().listens && config_.grid != machine::Dim3{1, 1, 1};
+        if (result.stop == machine::Stop::Interrupted) {
+            outcome.launch.blocks_left = machine::volume_of(config_.grid);
+            for (const Watchers& each : watchers_)
+                outcome.launch.blocks_left -= each.blocks.ended();
+        }
         add_hidden_races(std::move(hidden_races_), outcome.findings);
         for (trace::Finding& finding : outcome.findings) add_launch_line(finding, location_);
         return outcome;
@@ -192,6 +201,7 @@ LaunchOutcome run_launch(machine::Memory& memory, machine::Kernel& kernel,
             RunningLaunch::run(launch, machine::Resumption::Afresh);
         if (outcome) return std::move(*outcome);
         attempt = {launch->has_overlap() ? workers : 1};
+        if (config.supervision != nullptr) config.supervision->start_over();
     }
 }
 

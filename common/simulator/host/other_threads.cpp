@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "simulator/host/connection.hpp"
-#include "simulator/host/read_file.hpp"
 #include "simulator/link/messages.hpp"
+#include "simulator/link/read_file.hpp"
 
 namespace warpschool::host {
 namespace {
@@ -31,7 +31,7 @@ std::uint64_t count_still_threads() {
          task.increment(error)) {
         if (task->path().filename() == own) continue;
         // The number of the system call that it sleeps in, and its arguments; or "running".
-        const std::optional<std::string> facts = read_file(task->path() / "syscall");
+        const std::optional<std::string> facts = link::read_file(task->path() / "syscall");
         if (!facts) return link::kThreadsUnknown;
         long call = -1;
         std::uint64_t word = 0;

@@ -3,9 +3,9 @@
 #include <mutex>
 
 #include "simulator/host/bare_call.hpp"
-#include "simulator/host/read_file.hpp"
 #include "simulator/host/result_fate.hpp"
 #include "simulator/host/source_lines.hpp"
+#include "simulator/link/read_file.hpp"
 
 namespace warpschool::host {
 namespace {
@@ -39,7 +39,7 @@ bool is_status_dropped(std::string_view call) {
     const Fate fate = fate_of_status();
     if (fate != Fate::Unknown) return fate == Fate::Dropped;
     const trace::Location location = user_line();
-    return is_bare_call(read_file(location.file).value_or(""), location.line, call);
+    return is_bare_call(link::read_file(location.file).value_or(""), location.line, call);
 }
 
 }  // namespace warpschool::host

@@ -12,6 +12,7 @@
 namespace warpschool::machine {
 
 class DeviceRuntime;
+class Supervision;
 class Textures;
 
 /// The x, y and z of the element with this number in a grid or block.
@@ -50,6 +51,7 @@ struct LaunchConfig {
     std::uint32_t device = 0;
     std::uint32_t peers = 0;  ///< A bit for each other device whose memory it may reach.
     DeviceRuntime* device_runtime = nullptr;  ///< Set for a parent and for all its descendants.
+    Supervision* supervision = nullptr;
 };
 
 /// How a launch ended. The faults are those at which a GPU would stop too, with a sticky error;
@@ -62,6 +64,7 @@ enum class Stop : std::uint8_t {
     Trap,
     Hang,         ///< A GPU would never return.
     Unsupported,  ///< The simulator cannot go on.
+    Interrupted,  ///< Its Supervision has stopped it.
     /// @name It has paused, as it waits for something outside it.
     /// @{
     Waiting,

@@ -157,6 +157,7 @@ Effects Launcher::outline(const KernelLaunch& launch, const trace::Location& loc
     Effects effects{.operation = {trace::OperationKind::Launch, {}},
                     .launch = device::outline_of(launch.function->symbol, launch.config, location)};
     effects.launch->resources = launch.resources;
+    effects.launch->blocks_left = machine::volume_of(launch.config.grid);
     return effects;
 }
 
@@ -178,12 +179,15 @@ device::LaunchOutcome Launcher::run_grid(const KernelLaunch& launch,
     config.stack_bytes = card.limits.get(cudaLimitStackSize);
     config.textures = &card.textures;
     config.peers = card.peers;
+    monitor_.follow(launch.function->name, config);
+    const LaunchMonitor::Running running(monitor_);
     device::Replayer* replayer = replayer_of(*launch.function->module, config.device);
     return replayer != nullptr ? replayer->run_launch(kernel, config, location)
                                : device::run_launch(memory_, kernel, config, location);
 }
 
 Effects Launcher::resume(const KernelLaunch& launch, Pause& pause, machine::Resumption how) {
+    const LaunchMonitor::Running running(monitor_);
     device::LaunchOutcome outcome =
         pause.family ? pause.family->run(how) : device::resume_launch(pause.launch, how);
     std::ranges::move(pause.findings, std::back_inserter(outcome.findings));

@@ -8,6 +8,7 @@
 
 #include "simulator/runtime/devices.hpp"
 #include "simulator/runtime/kernel_limits.hpp"
+#include "simulator/runtime/launch_monitor.hpp"
 #include "simulator/runtime/launch_request.hpp"
 #include "simulator/runtime/loader.hpp"
 #include "simulator/runtime/settings.hpp"
@@ -65,6 +66,8 @@ public:
     std::map<const char*, std::uint64_t>& texts_on(std::uint32_t device) { return texts_[device]; }
     /// @}
 
+    LaunchMonitor& monitor() { return monitor_; }
+
 private:
     device::Replayer* replayer_of(Module& module, std::uint32_t device) const;
     Effects effects_of(const KernelLaunch& launch, device::LaunchOutcome outcome, bool has_paused,
@@ -74,6 +77,7 @@ private:
     Devices& devices_;
     machine::Memory& memory_;
     Loader& loader_;
+    LaunchMonitor monitor_{settings_.progress_file};
     std::ofstream snapshot_;
     std::string output_;
     std::string error_output_;

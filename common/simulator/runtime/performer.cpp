@@ -34,6 +34,7 @@ cudaError_t fault_of(machine::Stop stop) {
         case machine::Stop::Trap: return cudaErrorLaunchFailure;
         case machine::Stop::Hang: throw Ending{trace::kExitFailed};
         case machine::Stop::Unsupported: throw Ending{trace::kExitOurFault};
+        case machine::Stop::Interrupted: throw CallerIsGone{};
         default: return cudaSuccess;
     }
 }

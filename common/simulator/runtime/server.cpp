@@ -23,6 +23,8 @@ using link::Farewell;
 /// A host function may call CUDA, and a signal handler may interrupt that.
 constexpr unsigned kDeepestNesting = 4;
 constexpr unsigned kSecondsForLastWords = 2;
+constexpr unsigned kSecondsForLastLaunch = 10;
+constexpr int kMillisecondsBetweenNews = 200;
 
 [[noreturn]] void leave(const link::Arena& arena, Farewell why, int code) {
     arena.bid_farewell(why, code);
@@ -75,10 +77,18 @@ public:
         pollfd pipe{STDIN_FILENO, POLLIN, 0};
         if (poll(&pipe, 1, milliseconds) <= 0) return;
         if ((pipe.revents & POLLIN) != 0) end_over_nonsense();
+        if (runtime_.launcher.monitor().interrupt()) record_running_launch();
         leave(arena_, Farewell::Deserted, 0);
     }
 
 private:
+    /// The launch's own thread records it, and then gives up the lock.
+    void record_running_launch() {
+        alarm(kSecondsForLastLaunch);
+        runtime_.lock.lock();
+        runtime_.recorder.flush();
+    }
+
     void serve(unsigned mailbox) {
         unsigned depth = 0;
         Caller caller(arena_.mailbox(mailbox), [&](const link::Request& request, bool interrupts) {
@@ -197,7 +207,11 @@ void run_device(char** arguments) {
         Server server(runtime, arena);
         handle_signals(server);
         server.start_thread(0);
-        while (true) server.watch_pipe(-1);
+        LaunchMonitor& monitor = runtime.launcher.monitor();
+        while (true) {
+            server.watch_pipe(monitor.is_on() ? kMillisecondsBetweenNews : -1);
+            monitor.publish();
+        }
     } catch (const Ending& ending) {
         leave(arena, ending);
     } catch (const std::exception& error) {

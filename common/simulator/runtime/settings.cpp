@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
-#include <fstream>
 #include <sstream>
 
+#include "simulator/link/read_file.hpp"
 #include "simulator/machine/launch_config.hpp"
 #include "simulator/runtime/failure.hpp"
 #include "simulator/trace/control.hpp"
@@ -69,10 +69,10 @@ Settings Settings::from_environment() {
     settings.devices = static_cast<unsigned>(devices);
     settings.loads_eagerly = variable_text("CUDA_MODULE_LOADING") == "EAGER";
     settings.snapshot_file = variable_text(trace::kSnapshotVariable);
+    settings.progress_file = variable_text(trace::kProgressVariable);
     if (const std::string file(variable_text(trace::kCodeVariable)); !file.empty()) {
-        std::ifstream code(file, std::ios::binary);
-        if (!code) throw Ending{trace::kExitOurFault, "cannot read " + file};
-        settings.known_code = (std::ostringstream() << code.rdbuf()).str();
+        settings.known_code = link::read_file(file);
+        if (!settings.known_code) throw Ending{trace::kExitOurFault, "cannot read " + file};
     }
     return settings;
 }

@@ -22,6 +22,7 @@ struct Settings {
     unsigned devices = 1;
     bool loads_eagerly = false;  ///< As CUDA's own variable asks.
     std::string snapshot_file{};
+    std::string progress_file{};
     std::optional<std::string> known_code{};  ///< What the file of trace::kCodeVariable holds.
 
     /// @throws Ending, which names the variable, if one holds nonsense.

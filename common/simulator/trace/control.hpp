@@ -27,6 +27,9 @@ inline constexpr const char* kSnapshotVariable = "WARPSCHOOL_SNAPSHOT";
 inline constexpr const char* kBudgetVariable = "WARPSCHOOL_BUDGET";
 /// The program's PTX without optimisation, to replay launches with: a file on each line.
 inline constexpr const char* kReplayVariable = "WARPSCHOOL_REPLAY";
+/// A file that exists. The device keeps a trace::Progress in it. If the program ends during a
+/// launch, the device also records that launch as far as it has come.
+inline constexpr const char* kProgressVariable = "WARPSCHOOL_PROGRESS";
 /// @}
 
 /// @name The statuses with which the simulator ends a process.

@@ -15,7 +15,7 @@
 namespace warpschool::trace::format {
 
 inline constexpr std::string_view kMagic = "WSTRACE";
-inline constexpr std::uint8_t kVersion = 3;
+inline constexpr std::uint8_t kVersion = 4;
 inline constexpr unsigned kLengthBytes = 4;
 
 /// What a record holds. An allocation whose id was seen before replaces the earlier one.
@@ -87,7 +87,7 @@ void transfer(Io& io, Structure& it) {
         io(it.kernel, it.symbol, it.grid[0], it.grid[1], it.grid[2], it.block[0], it.block[1],
            it.block[2], it.location, it.resources, it.counters, it.lines, it.traffic,
            it.storing_threads, it.loading_threads, it.longest_warp, it.timeline, it.device,
-           it.has_listened, it.depth, it.overlapped);
+           it.has_listened, it.depth, it.overlapped, it.blocks_left);
     } else if constexpr (std::is_same_v<Type, Endpoint>) {
         io(it.allocation, it.address);
     } else {

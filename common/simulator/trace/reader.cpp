@@ -11,6 +11,7 @@
 #include <limits>
 #include <stdexcept>
 #include <unordered_map>
+#include <utility>
 
 #include "simulator/trace/format.hpp"
 #include "simulator/trace/trace.hpp"
@@ -35,7 +36,12 @@ class Decoder {
 public:
     explicit Decoder(std::uint64_t memory_allowed) : memory_left_(memory_allowed) {}
 
-    void begin(std::string_view record) { rest_ = record; }
+    void begin(std::string_view record) {
+        rest_ = record;
+        spent_on_record_ = 0;
+    }
+    /// Says that what was read of this record is not kept.
+    void discard() { memory_left_ += std::exchange(spent_on_record_, 0); }
     bool at_end() const { return rest_.empty(); }
 
     template <class Content>
@@ -55,6 +61,7 @@ private:
     void spend(std::uint64_t bytes) {
         require_that(bytes <= memory_left_, "it would need too much memory");
         memory_left_ -= bytes;
+        spent_on_record_ += bytes;
     }
 
     std::uint64_t number(std::uint64_t most = std::numeric_limits<std::uint64_t>::max()) {
@@ -80,7 +87,9 @@ private:
         std::uint64_t key = number(strings_.size());
         if (key == 0) {
             const std::uint64_t bytes = length();
-            strings_.push_back(rest_.substr(0, bytes));
+            spend(sizeof(std::string) + bytes);
+            spent_on_record_ -= sizeof(std::string) + bytes;  // The table keeps it in any case.
+            strings_.emplace_back(rest_.substr(0, bytes));
             rest_.remove_prefix(bytes);
             key = strings_.size();
         }
@@ -120,14 +129,20 @@ private:
     }
 
     std::string_view rest_;
-    std::vector<std::string_view> strings_;
+    std::vector<std::string> strings_;
     std::uint64_t memory_left_;
+    std::uint64_t spent_on_record_ = 0;
 };
 
 /// Builds a trace in which every index can be followed without a check.
 class Assembler {
 public:
-    explicit Assembler(std::uint64_t file_bytes) : decoder_(memory_allowed_for(file_bytes)) {}
+    /// @param outlined So many entries of the stream log are kept in spite of the excerpt.
+    Assembler(std::uint64_t file_bytes, const Excerpt& excerpt, std::size_t outlined)
+        : decoder_(memory_allowed_for(file_bytes)),
+          excerpt_(excerpt),
+          most_detailed_(excerpt.operations.value_or(SIZE_MAX)),
+          most_kept_(std::max(most_detailed_, outlined)) {}
 
     void take(std::string_view record) {
         decoder_.begin(record);
@@ -137,8 +152,8 @@ public:
             case format::RecordType::Operation: add(decoder_.read<Operation>()); break;
             case format::RecordType::Launch: add(decoder_.read<Launch>()); break;
             case format::RecordType::Finding: add(decoder_.read<Finding>()); break;
-            case format::RecordType::LateOperation: replace(trace_.operations); break;
-            case format::RecordType::LateLaunch: replace(trace_.launches); break;
+            case format::RecordType::LateOperation: replace<Operation>(operations_); break;
+            case format::RecordType::LateLaunch: replace<Launch>(launches_); break;
             case format::RecordType::Exit: trace_.is_complete = true; break;
         }
         require_that(decoder_.at_end(), "a record is longer than its contents");
@@ -155,32 +170,45 @@ private:
     }
 
     template <class Content>
-    void replace(std::vector<Content>& all) {
+    void replace(std::size_t count) {
         const auto index = decoder_.read<std::uint32_t>();
-        require_that(index < all.size(), "a record replaces one that there is not");
-        auto content = decoder_.read<Content>();
-        check(content, index);
-        all[index] = std::move(content);
+        require_that(index < count, "a record replaces one that there is not");
+        place(decoder_.read<Content>(), index);
     }
 
     void add(Operation operation) {
-        check(operation, trace_.operations.size());
-        trace_.operations.push_back(std::move(operation));
+        if (operations_ < most_kept_) trace_.operations.emplace_back();
+        place(std::move(operation), operations_++);
     }
 
     void add(Launch launch) {
-        check(launch, trace_.launches.size());
-        trace_.launches.push_back(std::move(launch));
+        if (operations_ < most_kept_) trace_.launches.emplace_back();
+        place(std::move(launch), launches_++);
         trace_.is_complete = false;
+    }
+
+    void place(Operation operation, std::size_t index) {
+        check(operation, index);
+        if (excerpt_.on_operation) excerpt_.on_operation(index, operation);
+        if (index >= trace_.operations.size()) return decoder_.discard();
+        trace_.operations[index] = std::move(operation);
+    }
+
+    void place(Launch launch, std::size_t index) {
+        check(launch);
+        if (excerpt_.on_launch) excerpt_.on_launch(index, launch);
+        if (index >= trace_.launches.size()) return decoder_.discard();
+        if (index >= most_detailed_) launch.lines = std::vector<LineCounters>();
+        trace_.launches[index] = std::move(launch);
     }
 
     void check(const Operation& operation, std::size_t index) const {
         require_that(std::max(operation.source.allocation, operation.destination.allocation) <=
                          trace_.allocations.size(),
                      "an operation names an unknown allocation");
-        require_that(
-            operation.kind != OperationKind::Launch || operation.launch < trace_.launches.size(),
-            "an operation names an unknown launch");
+        const std::size_t launches = index < most_kept_ ? trace_.launches.size() : launches_;
+        require_that(operation.kind != OperationKind::Launch || operation.launch < launches,
+                     "an operation names an unknown launch");
         for (const Traffic& traffic : operation.traffic) {
             require_that(traffic.allocation <= trace_.allocations.size(),
                          "an operation names an unknown allocation");
@@ -190,7 +218,7 @@ private:
         }
     }
 
-    void check(const Launch& launch, std::size_t /*index*/) const {
+    void check(const Launch& launch) const {
         for (const Traffic& traffic : launch.traffic) {
             require_that(traffic.allocation >= 1 && traffic.allocation <= trace_.allocations.size(),
                          "a launch names an unknown allocation");
@@ -198,10 +226,9 @@ private:
     }
 
     void add(Finding finding) {
-        finding.conflict.logged = static_cast<std::uint32_t>(trace_.operations.size());
+        finding.conflict.logged = static_cast<std::uint32_t>(operations_);
         for (const std::uint32_t operation : finding.conflict.operations) {
-            require_that(operation < trace_.operations.size(),
-                         "a finding names an unknown operation");
+            require_that(operation < operations_, "a finding names an unknown operation");
         }
         const auto [entry, is_new] =
             findings_.try_emplace(identity_of(finding), trace_.findings.size());
@@ -214,56 +241,100 @@ private:
     }
 
     Decoder decoder_;
+    const Excerpt& excerpt_;
+    std::size_t most_detailed_;
+    std::size_t most_kept_;
     Trace trace_;
+    std::size_t operations_ = 0;
+    std::size_t launches_ = 0;
     std::unordered_map<std::string, std::size_t> findings_;
 };
 
-/// A pipe or a link that was put in the file's place is refused.
-std::string trace_bytes(int descriptor) {
-    struct stat status {};
-    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
-        throw std::runtime_error(std::strerror(errno));
+/// Hands out a file's bytes in order, and holds only a few of them at a time.
+class TraceBytes {
+public:
+    /// A pipe or a link that was put in the file's place is refused.
+    explicit TraceBytes(int descriptor) : descriptor_(descriptor) {
+        struct stat status {};
+        if (descriptor < 0 || fstat(descriptor, &status) != 0) {
+            throw std::runtime_error(std::strerror(errno));
+        }
+        require_that(S_ISREG(status.st_mode), "it is not a plain file");
+        size_ = static_cast<std::uint64_t>(status.st_size);
     }
-    require_that(S_ISREG(status.st_mode), "it is not a plain file");
-    require_that(static_cast<std::uint64_t>(status.st_size) <= kMaxFileBytes,
-                 "it is larger than 1 GiB");
-    std::string bytes(static_cast<std::size_t>(status.st_size), '\0');
-    for (std::size_t done = 0; done < bytes.size();) {
-        const ssize_t got =
-            pread(descriptor, bytes.data() + done, bytes.size() - done, static_cast<off_t>(done));
-        if (got < 0 && errno != EINTR) throw std::runtime_error(std::strerror(errno));
-        if (got == 0) bytes.resize(done);
-        if (got > 0) done += static_cast<std::size_t>(got);
-    }
-    return bytes;
-}
 
-Trace decode_trace(std::string_view bytes) {
-    const std::string_view magic = bytes.substr(0, format::kMagic.size());
-    require_that(format::kMagic.starts_with(magic), "it does not begin as a trace does");
-    if (bytes.size() == magic.size()) return {};
-    require_that(static_cast<std::uint8_t>(bytes[magic.size()]) == format::kVersion,
+    std::uint64_t size() const { return size_; }
+
+    /// The next bytes, until the next call. There are fewer only at the end.
+    std::string_view take(std::size_t count) {
+        if (held_.size() - taken_ < count) fetch(count);
+        const std::string_view bytes = std::string_view(held_).substr(taken_, count);
+        taken_ += bytes.size();
+        return bytes;
+    }
+
+private:
+    void fetch(std::size_t count) {
+        start_ += std::exchange(taken_, 0);
+        const std::uint64_t wanted = std::min(std::max(count, kChunkBytes), size_ - start_);
+        require_that(wanted <= kMaxFileBytes, "a record is larger than 1 GiB");
+        held_.resize(wanted);
+        for (std::size_t done = 0; done < held_.size();) {
+            const ssize_t got = pread(descriptor_, held_.data() + done, held_.size() - done,
+                                      static_cast<off_t>(start_ + done));
+            if (got < 0 && errno != EINTR) throw std::runtime_error(std::strerror(errno));
+            if (got == 0) held_.resize(done);
+            if (got > 0) done += static_cast<std::size_t>(got);
+        }
+    }
+
+    static constexpr std::size_t kChunkBytes = std::size_t{256} << 10U;
+
+    int descriptor_;
+    std::uint64_t size_ = 0;
+    std::uint64_t start_ = 0;  ///< Where in the file `held_` is from.
+    std::string held_;
+    std::size_t taken_ = 0;
+};
+
+Trace decode_trace(int descriptor, const Excerpt& excerpt, std::size_t outlined) {
+    TraceBytes bytes(descriptor);
+    require_that(excerpt.operations || bytes.size() <= kMaxFileBytes, "it is larger than 1 GiB");
+    require_that(format::kMagic.starts_with(bytes.take(format::kMagic.size())),
+                 "it does not begin as a trace does");
+    const std::string_view version = bytes.take(1);
+    if (version.empty()) return {};
+    require_that(static_cast<std::uint8_t>(version[0]) == format::kVersion,
                  "another version of the simulator wrote it");
-    Assembler assembler(bytes.size());
-    bytes.remove_prefix(magic.size() + 1);
-    while (bytes.size() >= format::kLengthBytes) {
+    Assembler assembler(bytes.size(), excerpt, outlined);
+    while (true) {
+        const std::string_view prefix = bytes.take(format::kLengthBytes);
+        if (prefix.size() < format::kLengthBytes) break;
         std::size_t length = 0;
         for (unsigned i = 0; i < format::kLengthBytes; ++i) {
-            length |= std::size_t{static_cast<std::uint8_t>(bytes[i])} << (8 * i);
+            length |= std::size_t{static_cast<std::uint8_t>(prefix[i])} << (8 * i);
         }
-        bytes.remove_prefix(format::kLengthBytes);
-        if (length > bytes.size()) break;
-        assembler.take(bytes.substr(0, length));
-        bytes.remove_prefix(length);
+        const std::string_view record = bytes.take(length);
+        if (record.size() < length) break;
+        assembler.take(record);
     }
     return assembler.finish();
 }
 
 }  // namespace
 
-Trace read_trace(int descriptor) { return decode_trace(trace_bytes(descriptor)); }
+Trace read_trace(int descriptor, const Excerpt& excerpt) {
+    Trace trace = decode_trace(descriptor, excerpt, 0);
+    std::size_t needed = 0;
+    for (const Finding& finding : trace.findings) {
+        if (finding.severity == Severity::Error && !finding.conflict.operations.empty())
+            needed = std::max<std::size_t>(needed, finding.conflict.logged);
+    }
+    if (needed <= trace.operations.size()) return trace;
+    return decode_trace(descriptor, {.operations = excerpt.operations}, needed);
+}
 
-Trace read_trace(const std::filesystem::path& file) {
+Trace read_trace(const std::filesystem::path& file, const Excerpt& excerpt) {
     struct Opened {
         int descriptor;
         ~Opened() {
@@ -272,7 +343,7 @@ Trace read_trace(const std::filesystem::path& file) {
     } const opened{open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW)};
     if (opened.descriptor < 0 && errno == ENOENT) return {};
     try {
-        return read_trace(opened.descriptor);
+        return read_trace(opened.descriptor, excerpt);
     } catch (const std::runtime_error& error) {
         throw std::runtime_error("cannot read the simulator's trace " + file.string() + ": " +
                                  error.what());

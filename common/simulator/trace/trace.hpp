@@ -6,6 +6,8 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -128,6 +130,8 @@ struct Launch {
     std::uint32_t depth = 0;
     /// The part of `longest_warp` that can pass while earlier children of its family still run.
     std::uint64_t overlapped = 0;
+    /// Not 0 if the run ended before it did. All the rest is then only of what it had done.
+    std::uint64_t blocks_left = 0;
 };
 
 /// The kinds of entry in the stream log.
@@ -187,12 +191,24 @@ struct Trace {
     bool is_complete = false;
 };
 
+/// Reads a trace of any length in little memory.
+struct Excerpt {
+    /// The Trace gets only so many entries of the stream log, and their launches. If an error names
+    /// later entries, it gets all up to those too, but not the lines of their launches.
+    std::optional<std::size_t> operations{};
+    /// @name They see all, kept or not. An index comes again for work that finished late.
+    /// @{
+    std::function<void(std::size_t index, const Launch&)> on_launch{};
+    std::function<void(std::size_t index, const Operation&)> on_operation{};
+    /// @}
+};
+
 /// Reads the file that the simulator wrote. A missing file is an empty trace, and a file cut short
 /// by a crash yields all that was recorded before it.
 /// @throws std::runtime_error if the file is damaged in any other way.
-Trace read_trace(const std::filesystem::path& file);
+Trace read_trace(const std::filesystem::path& file, const Excerpt& excerpt = {});
 
 /// The same for a file that is open, and that may have lost its name.
-Trace read_trace(int descriptor);
+Trace read_trace(int descriptor, const Excerpt& excerpt = {});
 
 }  // namespace warpschool::trace

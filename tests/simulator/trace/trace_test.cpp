@@ -96,6 +96,36 @@ TEST_F(TraceFile, MergesRepeatsIntoTheFirst) {
     EXPECT_THAT(seen, ElementsAre("first6", "milder1", "elsewhere1", "one2", "two1"));
 }
 
+TEST_F(TraceFile, AnExcerptShowsAllAndKeepsOnlyWhatAnErrorNeeds) {
+    constexpr std::uint32_t kLaunches = 20'000;  // Several times what is read at once.
+    for (const Severity severity : {Severity::Warning, Severity::Error}) {
+        write([&](Writer& writer) {
+            Launch launch;
+            launch.lines.resize(1);
+            for (std::uint32_t index = 0; index < kLaunches; ++index) {
+                launch.longest_warp = index;
+                writer.add(launch);
+                writer.add(Operation{.kind = OperationKind::Launch, .call = "", .launch = index});
+                if (index != 99) continue;
+                Finding finding{FindingKind::StreamOrder, severity, phrase("late"), {}};
+                finding.conflict.operations = {5, 99};
+                writer.add(finding);
+            }
+            launch.longest_warp = 500;
+            writer.replace(500, launch);
+        });
+        std::size_t seen = 0;
+        const auto count = [&](std::size_t index, const Launch& launch) {
+            seen += launch.longest_warp == index && launch.lines.size() == 1 ? 1 : 0;
+        };
+        const Trace trace = read_trace(file, {.operations = 10, .on_launch = count});
+        EXPECT_EQ(seen, kLaunches + 1);
+        EXPECT_EQ(trace.operations.size(), severity == Severity::Error ? 100U : 10U);
+        EXPECT_EQ(trace.launches.size(), trace.operations.size());
+        EXPECT_EQ(trace.findings.at(0).conflict.logged, 100U);
+    }
+}
+
 TEST_F(TraceFile, YieldsWhatCameBeforeACutAnywhere) {
     EXPECT_EQ(read_trace(file).device, "");
     write(add_sample);

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "simulator/api/entry.hpp"
-#include "simulator/host/read_file.hpp"
+#include "simulator/link/read_file.hpp"
 
 using namespace warpschool;
 using namespace warpschool::runtime;
@@ -114,7 +114,7 @@ WARPSCHOOL_EXPORT CUresult cuModuleLoadDataEx(CUmodule* module, const void* imag
 }
 
 WARPSCHOOL_EXPORT CUresult cuModuleLoad(CUmodule* module, const char* path) {
-    const std::optional<std::string> file = path == nullptr ? std::nullopt : host::read_file(path);
+    const std::optional<std::string> file = path == nullptr ? std::nullopt : link::read_file(path);
     const char* const image = file ? file->c_str() : nullptr;
     return driver_call<__func__>(
         [=, is_whole = Flag(file && is_whole_image(*file))](Runtime& runtime) {

@@ -7,6 +7,7 @@
 
 #include "simulator/machine/execute/block.hpp"
 #include "simulator/machine/execute/hangs.hpp"
+#include "simulator/machine/supervision.hpp"
 
 namespace warpschool::machine {
 namespace {
@@ -49,7 +50,7 @@ void Worker::run(Resumption how) {
         run_blocks();
         if (is_pause(how_stopped_)) return;
     } catch (const Stopped&) {
-        stopped_block_ = resident_.front()->id().number;
+        stopped_block_ = resident_.empty() ? next_block_ : resident_.front()->id().number;
         grid_.next_block = grid_.blocks;
         end_claim();
     }
@@ -202,6 +203,8 @@ void Worker::pause_if_waiting() {
 void Worker::check_budget() {
     if (grid_.is_abandoned.load(std::memory_order_relaxed)) throw NeedsOneCore{};
     if (spent_ > grid_.config.budget) hang(false);
+    const Supervision* supervision = grid_.config.supervision;
+    if (supervision != nullptr && supervision->must_stop()) stop(Stop::Interrupted);
 }
 
 void Worker::hang(bool is_deadlock) {
@@ -224,7 +227,7 @@ void Worker::print(std::uint64_t block, std::string_view text) {
 }
 
 void Worker::stop(Stop how) {
-    if (how != Stop::Hang) require_one_core();
+    if (how != Stop::Hang && how != Stop::Interrupted) require_one_core();
     how_stopped_ = how;
     throw Stopped{};
 }

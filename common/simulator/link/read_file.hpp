@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-namespace warpschool::host {
+namespace warpschool::link {
 
 /// The file's bytes, or none if it cannot be read.
 inline std::optional<std::string> read_file(const std::string& path) {
@@ -24,4 +24,4 @@ inline std::optional<std::string> read_file(const std::string& path) {
     return bytes;
 }
 
-}  // namespace warpschool::host
+}  // namespace warpschool::link
