@@ -19,6 +19,8 @@ struct Point {
 /// The last operation of each stream that is known to come before something. Copies are cheap.
 class Clock {
 public:
+    bool empty() const { return ends_.empty(); }
+
     /// True if the operation is that one of its stream, or an earlier one.
     bool covers(Point point) const { return ends_.at(point.stream) > point.operation; }
     bool covers(const Clock& other) const { return ends_.includes(other.ends_); }

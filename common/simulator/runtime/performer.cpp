@@ -126,7 +126,7 @@ Effects Performer::start(const Task& task) {
 }
 
 void Performer::conclude(const Task& task, Effects& effects) {
-    if (!effects.came_after.points().empty()) late_order_.add(task.point, effects.came_after);
+    if (!effects.came_after.empty()) late_order_.add(task.point, effects.came_after);
     for (const trace::Launch& child : effects.children) recorder_.log(child);
     check_order(task, effects);
     for (const trace::Finding& finding : effects.findings) recorder_.report(finding);
