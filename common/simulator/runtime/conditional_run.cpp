@@ -37,7 +37,7 @@ Effects ConditionalRun::take_turn(Performer& performer, Task& task, machine::Res
     if (!last) {
         own_ = {.stream = task.point.stream, .device = task.point.device};
         frames_.push_back({&step_, &own_, &inside_, {}});
-        frames_.back().clock.add(task.point);
+        frames_.back().clock.advance(task.point);
     } else if (how == machine::Resumption::GiveUp && !part_) {
         return give_up();
     } else if (how == machine::Resumption::Afresh && (last->is_stuck || hears_the_host_)) {
@@ -120,11 +120,11 @@ order::Clock ConditionalRun::conclude(Performer& performer, const Task& part, Ef
     operation.location = part.work.location;
     operation.stream = stream;
     operation.device = part.point.device;
-    for (const order::Point earlier : clock.points()) operation.after.push_back(earlier.operation);
+    for (const order::Point earlier : clock.heads()) operation.after.push_back(earlier.operation);
     if (effects.launch) operation.launch = recorder.log(*effects.launch);
     const order::Point point{stream, recorder.next_operation(), part.point.device};
     recorder.log(operation);
-    clock.add(point);
+    clock.advance(point);
 
     const auto actor = actor_of(part, clock);
     for (Effects::Use& use : effects.uses) {

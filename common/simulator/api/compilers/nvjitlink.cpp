@@ -1,7 +1,7 @@
 // nvJitLink: the real one links, and its cubin then carries the PTX of the inputs.
 #include "simulator/api/compilers/real_library.hpp"
 #include "simulator/api/entry.hpp"
-#include "simulator/host/read_file.hpp"
+#include "simulator/link/read_file.hpp"
 #include "simulator/ptx/carried_ptx.hpp"
 
 using namespace warpschool;
@@ -101,7 +101,7 @@ WARPSCHOOL_JIT_LINK_EXPORT(AddData, void* handle, int type, const char* data, st
 WARPSCHOOL_JIT_LINK_EXPORT(AddFile, void* handle, int type, const char* path) {
     const int status = call_jit_link("AddFile", handle, type, path);
     if (status == 0)
-        JitLinks::of(handle).inputs.emplace_back(type, host::read_file(path).value_or(""));
+        JitLinks::of(handle).inputs.emplace_back(type, link::read_file(path).value_or(""));
     return status;
 }
 

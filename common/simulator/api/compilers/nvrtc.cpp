@@ -3,7 +3,7 @@
 
 #include "simulator/api/compilers/real_library.hpp"
 #include "simulator/api/entry.hpp"
-#include "simulator/host/read_file.hpp"
+#include "simulator/link/read_file.hpp"
 #include "simulator/ptx/carried_ptx.hpp"
 
 using namespace warpschool;
@@ -17,7 +17,7 @@ constexpr std::string_view kNvrtc = "libnvrtc.";
 void tell_of_source(const char* name, const char* text) {
     std::error_code no_folder;
     const std::string path = (std::filesystem::current_path(no_folder) / name).string();
-    if (host::read_file(path) == text) return;
+    if (link::read_file(path) == text) return;
     on_device<"a source of NVRTC's", Door::Notice>([=, file = path.c_str()](Runtime& runtime) {
         runtime.recorder.run_time_sources.add(take_text(file), take_text(text));
     });

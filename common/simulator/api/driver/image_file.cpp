@@ -1,6 +1,6 @@
 #include "simulator/api/driver/image_file.hpp"
 
-#include "simulator/host/read_file.hpp"
+#include "simulator/link/read_file.hpp"
 #include "simulator/ptx/carried_ptx.hpp"
 
 namespace warpschool::runtime {
@@ -23,7 +23,7 @@ bool is_whole_image(const std::string& file) {
 }  // namespace
 
 ImageFile::ImageFile(const char* path)
-    : has_path_(path != nullptr), bytes_(has_path_ ? host::read_file(path) : std::nullopt) {}
+    : has_path_(path != nullptr), bytes_(has_path_ ? link::read_file(path) : std::nullopt) {}
 
 ImageFile::View ImageFile::view() const {
     if (!bytes_) return {has_path_, nullptr, 0, false};
