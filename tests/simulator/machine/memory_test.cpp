@@ -66,6 +66,23 @@ TEST(Storage, NoticesWhatTheHostWroteIntoSharedBytes) {
     EXPECT_EQ(storage.unwritten_bytes(32, 4), 0b1111U);
 }
 
+TEST(Storage, ALongCopyKeepsWhatIsUnwrittenToTheByte) {
+    constexpr std::uint64_t kBytes = 100'000, kFirst = 30'001, kWritten = 40'000;
+    Storage source(kBytes, 1), target(kBytes, 2);
+    source.fill(kFirst, 7, kWritten);
+    target.fill(0, 9, kBytes);
+    target.copy_from(3, source, 0, kBytes - 3);
+    EXPECT_TRUE(target.is_written(0, 3));
+    EXPECT_TRUE(target.is_written(kFirst + 3, kWritten));
+    for (const std::uint64_t at : {std::uint64_t{3}, kFirst + 2, kFirst + 3 + kWritten, kBytes - 1})
+        EXPECT_FALSE(target.is_written(at, 1)) << at;
+    std::array<std::uint8_t, 8> aligned{}, shifted{};
+    target.read(8, aligned.data(), aligned.size());
+    target.read(9, &shifted[1], shifted.size() - 1);
+    shifted[0] = aligned[0];
+    EXPECT_EQ(aligned, shifted);
+}
+
 TEST(UndoLog, PutsBackValuesAndWhatWasUnwritten) {
     Storage storage(3 * StorageUndo::kChunkBytes + 10, 1);
     storage.fill(100, 3, 50);

@@ -25,6 +25,8 @@ template <U32 accepted, class T>
 bool holds(T a, T b) {
     if constexpr (accepted == kEqual) return a == b;
     if constexpr (accepted == kLess) return a < b;
+    if constexpr (accepted == (kLess | kGreater)) return (a < b) | (a > b);
+    if constexpr (accepted == kOrdered) return (a < b) | (a >= b);
     return a <= b;
 }
 
@@ -112,7 +114,8 @@ Comparison take_comparison(Decoding& decoding) {
     return comparison;
 }
 
-/// A comparison as one of `==`, `<` and `<=`, with its inputs swapped or its result inverted.
+/// A comparison as one of a few, such as `==` and `<`, with its inputs swapped or its result
+/// inverted.
 struct Reduced {
     Handler handler = nullptr;  ///< Null if it is none of them.
     bool swaps = false;
@@ -123,6 +126,8 @@ template <class F>
 Handler float_comparison_handler(U32 accepted) {
     if (accepted == kEqual) return compare_lanes<kEqual, F>;
     if (accepted == kLess) return compare_lanes<kLess, F>;
+    if (accepted == (kLess | kGreater)) return compare_lanes<kLess | kGreater, F>;
+    if (accepted == kOrdered) return compare_lanes<kOrdered, F>;
     return accepted == (kLess | kEqual) ? compare_lanes<kLess | kEqual, F> : nullptr;
 }
 

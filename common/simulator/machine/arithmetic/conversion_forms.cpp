@@ -30,6 +30,13 @@ S32 single_to_s32(float a) {
     return whole >= 0x1p31F ? INT32_MAX : whole <= -0x1p31F ? INT32_MIN : inside;
 }
 
+template <Rounding rounding>
+U32 single_to_u32(float a) {
+    const float whole = round_to_integral(a, rounding);
+    const auto inside = static_cast<U32>((whole > 0) & (whole < 0x1p32F) ? whole : 0);
+    return whole >= 0x1p32F ? UINT32_MAX : inside;
+}
+
 U32 convert_two(U32 upper, U32 lower, Conversion form) {
     return static_cast<U32>(convert(upper, form) << 16 | convert(lower, form));
 }
@@ -67,6 +74,8 @@ Handler integral_handler(Rounding rounding) {
 Handler common_integral_conversion(Conversion form) {
     if (form.to == Type::F32 && form.from == Type::F32)
         return integral_handler<float>(form.rounding);
+    if (form.to == Type::U32 && form.from == Type::F32 && form.rounding == Rounding::Zero)
+        return vectorised<single_to_u32<Rounding::Zero>>;
     if (form.to != Type::S32 || form.from != Type::F32) return nullptr;
     if (form.rounding == Rounding::Zero) return vectorised<single_to_s32<Rounding::Zero>>;
     return form.rounding == Rounding::Nearest ? vectorised<single_to_s32<Rounding::Nearest>>

@@ -15,6 +15,9 @@ constexpr std::uint64_t kHostSpan = 16;
 // Garbage that the host can see is real memory, so a huge allocation gets only this much of it.
 constexpr std::uint64_t kMostStrewnBytes = std::uint64_t{64} << 20U;
 
+// A copy that is partly unwritten goes byte by byte only in the pieces where the two parts meet.
+constexpr std::uint64_t kCopyPiece = 16384;
+
 // The search for a written stretch is long, and so is made seldom.
 constexpr unsigned kLooksPerSearch = 64;
 constexpr unsigned kFirstSearch = 4;
@@ -68,13 +71,20 @@ void Storage::write(std::uint64_t offset, const void* from, std::uint64_t bytes)
 
 void Storage::fill(std::uint64_t offset, std::uint8_t value, std::uint64_t bytes) {
     // Pages that were never touched hold zeros already, and stay free.
-    const bool is_zero_already = value == 0 && !host_shares_ && !is_whole() && !has_taints() &&
-                                 !is_private_ && !is_alias_ && is_blank(offset, bytes);
+    const bool is_zero_already =
+        value == 0 && !is_private_ && !is_alias_ && is_untouched(offset, bytes);
     if (!is_zero_already) std::memset(data_ + offset, value, bytes);
     mark_overwritten(offset, bytes);
 }
 
 void Storage::read(std::uint64_t offset, void* to, std::uint64_t bytes) const {
+    if (offset % 4 == 0 && bytes % 4 == 0 && is_untouched(offset, bytes)) {
+        for (std::uint64_t done = 0; done < bytes; done += 4) {
+            const std::uint32_t word = garbage_word(seed_, (offset + done) / 4);
+            std::memcpy(static_cast<std::byte*>(to) + done, &word, 4);
+        }
+        return;
+    }
     std::memmove(to, data_ + offset, bytes);
     if (host_shares_) return;
     visit_unwritten(offset, bytes, [&](std::uint64_t at) {
@@ -88,6 +98,18 @@ void Storage::copy_from(std::uint64_t offset, const Storage& source, std::uint64
                         std::uint64_t bytes) {
     if (source.is_written(source_offset, bytes)) {
         write(offset, source.data_ + source_offset, bytes);
+        return;
+    }
+    const bool overlaps =
+        &source == this && offset < source_offset + bytes && source_offset < offset + bytes;
+    if (bytes > kCopyPiece && !overlaps) {
+        for (std::uint64_t done = 0; done < bytes; done += kCopyPiece)
+            copy_from(offset + done, source, source_offset + done,
+                      std::min(kCopyPiece, bytes - done));
+        return;
+    }
+    if (!host_shares_ && source.is_untouched(source_offset, bytes)) {
+        if (is_private_ || is_alias_ || !is_untouched(offset, bytes)) erase(offset, bytes);
         return;
     }
     // The two ranges may overlap, so the source's state is noted before anything changes.
@@ -201,7 +223,7 @@ Storage::Snapshot Storage::save(std::uint64_t offset, std::uint64_t bytes) const
     constexpr std::uint64_t kBytesPerPageOfBits = 4096 * 8;
     for (std::uint64_t at = offset; !is_whole() && at < offset + bytes; at += kBytesPerPageOfBits)
         std::atomic_ref(written_[at / 64]).fetch_or(0, std::memory_order_relaxed);
-    if (!host_shares_ && !is_whole() && !has_taints() && is_blank(offset, bytes)) return snapshot;
+    if (is_untouched(offset, bytes)) return snapshot;
     snapshot.data.assign(data_ + offset, data_ + offset + bytes);
     for (std::uint64_t word = offset / 64; word * 64 < offset + bytes; ++word) {
         snapshot.written.push_back(is_whole() ? ~std::uint64_t{0} : written_word(word));
@@ -236,8 +258,9 @@ void Storage::find_written_stretch(std::uint64_t word) const {
     known_end_ = end * 64;
 }
 
-bool Storage::is_blank(std::uint64_t offset, std::uint64_t bytes) const {
-    return visit_bit_words(offset, bytes,
+bool Storage::is_untouched(std::uint64_t offset, std::uint64_t bytes) const {
+    return !host_shares_ && !is_whole() && !has_taints() &&
+           visit_bit_words(offset, bytes,
                            [&](auto word, auto mask) { return (written_word(word) & mask) == 0; });
 }
 

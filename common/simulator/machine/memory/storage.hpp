@@ -154,7 +154,7 @@ private:
     }
     bool has_taints() const { return std::atomic_ref(has_taints_).load(std::memory_order_relaxed); }
     void find_written_stretch(std::uint64_t word) const;
-    bool is_blank(std::uint64_t offset, std::uint64_t bytes) const;
+    bool is_untouched(std::uint64_t offset, std::uint64_t bytes) const;
     void mark_overwritten(std::uint64_t offset, std::uint64_t bytes);
     void clear_written(std::uint64_t offset, std::uint64_t bytes);
     void notice_host_writes(std::uint64_t offset, std::uint64_t bytes) const;

@@ -15,18 +15,22 @@ template <class Tags>
 bool admit_lanes(const machine::Access& access, std::uint16_t* tags) {
     constexpr auto kEach = static_cast<Tags>(0x0001000100010001U);
     const bool writes = access.operation->kind != machine::AccessKind::Load;
+    const unsigned bytes = access.bytes, first_thread = access.warp * machine::kWarpSize;
+    const unsigned written = writes ? kWrittenTag : 0;
+    tags += access.base;
     bool is_safe = true;
     for (const unsigned lane : machine::EachLane(access.lanes)) {
-        const unsigned own = access.warp * machine::kWarpSize + lane + 1;
-        for (unsigned byte = 0; byte < access.bytes; byte += sizeof(Tags) / 2) {
-            std::uint16_t* place = tags + access.offset(lane) + byte;
+        const unsigned own = first_thread + lane + 1;
+        for (unsigned byte = 0; byte < bytes; byte += sizeof(Tags) / 2) {
+            std::uint16_t* place = tags + access.delta[lane] + byte;
             Tags held;
             std::memcpy(&held, place, sizeof held);
             const auto tag = static_cast<std::uint16_t>(held);
             const bool is_own = (tag == 0) | ((tag & ~kWrittenTag) == own);
             is_safe &= (held == static_cast<Tags>(tag * kEach)) &
                        (is_own | (!writes & (tag < kWrittenTag)));
-            const unsigned next = is_own ? own | tag | (writes ? kWrittenTag : 0) : kManyReadersTag;
+            const unsigned next =
+                own | tag | written | (static_cast<unsigned>(!is_own) * kManyReadersTag);
             held = static_cast<Tags>(next * kEach);
             std::memcpy(place, &held, sizeof held);
         }
