@@ -227,6 +227,8 @@ Backlog::Round Backlog::take_turn(Entry& entry, Resumption how) {
     if (task.pause) return task.pause->is_stuck ? Round::Stuck : Round::Waiting;
     recorder_.amend(task.point.operation, task.logged, effects.operation, effects.launch);
     performer_.conclude(task, effects);
+    // The work may be another thread's, whose wait must not end before its copy has arrived.
+    caller().flush();
     return Round::Finished;
 }
 

@@ -30,6 +30,11 @@ TEST(Nccl, SoundProgramsGetTheirResultsAndNoFinding) {
     }
 }
 
+// One thread's call finishes the copies that the others wait for, which shows only now and then.
+TEST(Nccl, ACopyHasArrivedWhenAnotherThreadsWaitEnds) {
+    for (int run = 0; run < 10; ++run) ASSERT_EQ(run_ranks("threads").outcome.out, "21 checks\n");
+}
+
 TEST(Nccl, EachMistakeIsFoundAtItsLine) {
     EXPECT_GE(expect_marked_findings(kRanks, run_ranks), 25);
 }

@@ -325,8 +325,8 @@ struct Stall {
 template <bool kFixed>
 __global__ void sell_at_stall(Stall** stalls) {
     Stall& stall = *stalls[0];
-    if ((kFixed || stall.left > 0) && atomicAdd(&stall.left, -1) > 0)
-        atomicAdd(&stall.sold, 1);  // FAULT
+    if (!kFixed && stall.left <= 0) return;                         // FAULT
+    if (atomicAdd(&stall.left, -1) > 0) atomicAdd(&stall.sold, 1);  // FAULT
 }
 // CURE: drop the test
 MISTAKE(peek_at_a_member, race, warning) {
