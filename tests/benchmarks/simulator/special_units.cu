@@ -93,10 +93,13 @@ int run_sort(int n) {
 int run_blur(Workload& work) {
     const int n = work.n;
     thrust::device_vector<float> image = work.a, out = work.c;
-    cudaResourceDesc resource{cudaResourceTypePitch2D};
+    cudaResourceDesc resource{};
+    resource.resType = cudaResourceTypePitch2D;
     resource.res.pitch2D = {start_of(image), cudaCreateChannelDesc<float>(), std::size_t(n),
                             std::size_t(n), n * sizeof(float)};
-    cudaTextureDesc sampling{{cudaAddressModeClamp, cudaAddressModeClamp}, cudaFilterModeLinear};
+    cudaTextureDesc sampling{};
+    sampling.addressMode[0] = sampling.addressMode[1] = cudaAddressModeClamp;
+    sampling.filterMode = cudaFilterModeLinear;
     cudaTextureObject_t texture = 0;
     require(cudaCreateTextureObject(&texture, &resource, &sampling, nullptr));
     const auto at = [&](int x, int y) {

@@ -58,7 +58,7 @@ TEST(RunTimeCompiling, RefusesALinkThatLeavesNoPtxOfAFunction) {
 TEST(DriversLinker, PrintsWhatAGpuPrinted) {
     const support::TemporaryFolder folder;
     const auto make = [&](std::vector<std::string> words, const char* product) {
-        const std::string path = (folder.path() / product).string();
+        std::string path = (folder.path() / product).string();
         words.insert(words.begin(), {harness::tools().toolkit().nvcc, "-arch=sm_80", "-o", path});
         EXPECT_TRUE(harness::tools().runner().run({.arguments = words}).succeeded()) << product;
         return path;
