@@ -22,7 +22,7 @@ LAUNCHER = HERE.parents[2] / "warpschool"
 SIZES = {"sum": (1 << 20, 10 << 20), "transpose": (1024, 3232), "product": (256, None)}
 
 # Oclgrind has no counterpart of these, so their peers are plain C++ and the baseline.
-SPECIAL_SIZES = {"histogram": 1 << 20, "blur": 512, "tensor": 256, "sort": 1 << 20}
+SPECIAL_SIZES = {"histogram": 1 << 20, "blur": 512, "tensor": 512, "sort": 1 << 20}
 
 
 class Cost(NamedTuple):

@@ -130,6 +130,11 @@ void Warp::leave_undefined() {
         const RegisterRef target = grid.code.undefined_registers[index].target;
         broadcast(registers_, target,
                   std::uint64_t{garbage_word(grid.memory.seed(), index)} * 0x100000001U);
+        // A library computes on what it leaves unset, and drops the result. No user can change
+        // that.
+        const Site& site =
+            grid.code.sites[grid.code.details[grid.code.undefined_registers[index].first_use].site];
+        if (site.in_library && site.location.line != 0) continue;
         taints_.spoil(target, live_, {grid.undefined_origins[index], 0});
     }
 }

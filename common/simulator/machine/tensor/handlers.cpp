@@ -1,5 +1,6 @@
 #include "simulator/machine/tensor/handlers.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "simulator/machine/execute/block.hpp"
@@ -72,6 +73,8 @@ struct TransferPlan {
     Transfer transfer;
     Holdings in_transit;
     Holdings in_fragment;
+    /// Each register is loaded as the fragment has it.
+    bool arrives_in_place = in_transit == in_fragment && in_transit.front().bits != 64;
 };
 
 struct ProductPlan {
@@ -90,13 +93,25 @@ void collect_operands(const Holdings& holdings, Warp& warp, const Slot*& next, M
     for (const Holding& holding : holdings) matrix.collect(warp, *next++, holding);
 }
 
+void copy_register(Warp& warp, Slot target, Slot source) {
+    const Registers registers = warp.registers();
+    std::copy_n(registers.cells<std::uint32_t>(source), kWarpSize,
+                registers.cells<std::uint32_t>(target));
+}
+
 /// Deals a matrix to all the operands from `first` on, however many times they hold it.
 void deal_operands(const Holdings& holdings, Warp& warp, const Instruction& instruction,
                    const Slot* first, const Matrix& matrix) {
     const Slot* end =
         instruction.all_operands + warp.worker().code().details[instruction.index].operands.size();
-    for (unsigned number = 0; first + number != end; ++number)
-        matrix.deal(warp, first[number], holdings[number % holdings.size()]);
+    for (unsigned number = 0; first + number != end; ++number) {
+        const Holding& holding = holdings[number % holdings.size()];
+        if (number < holdings.size() || holding.bits == 64 || warp.taints().any()) {
+            matrix.deal(warp, first[number], holding);
+        } else {
+            copy_register(warp, first[number], first[number % holdings.size()]);
+        }
+    }
 }
 
 void rearrange(const Holdings& from, const Holdings& to, const Instruction& instruction,
@@ -159,6 +174,13 @@ void address_in_lines(const Instruction& instruction, Registers registers, LaneM
 void unpack_transfer(const Instruction& instruction, Registers /*registers*/, LaneMask /*lanes*/,
                      Warp& warp) {
     const auto& plan = plan_of<TransferPlan>(instruction);
+    if (plan.arrives_in_place && !warp.taints().any()) {
+        const std::vector<Slot>& slots = warp.worker().code().details[instruction.index].slots;
+        const std::size_t count = plan.in_transit.size();
+        for (std::size_t place = count; place < slots.size(); ++place)
+            copy_register(warp, slots[place], slots[place % count]);
+        return;
+    }
     rearrange(plan.in_transit, plan.in_fragment, instruction, warp);
 }
 

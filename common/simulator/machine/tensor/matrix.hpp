@@ -17,6 +17,8 @@ struct Holding {
     unsigned count = 1;          ///< How many a lane holds.
     unsigned step = 1;           ///< From the index of one to that of the next.
     unsigned bits = 32;          ///< Of each.
+
+    bool operator==(const Holding&) const = default;
 };
 
 /// Elements, and which of them are undefined.

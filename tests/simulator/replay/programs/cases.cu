@@ -206,6 +206,14 @@ void libraries() {
         return left < right;
     });
     scan_part<<<1, 64>>>(data.data().get(), 50);
+
+    // CUB compares these pairs with one that it has left unset, and drops the result.
+    thrust::device_vector<float> weights(data.size(), 1), least(data.size());
+    thrust::device_vector<unsigned> ranks(data.size(), 1), best(data.size());
+    thrust::inclusive_scan_by_key(
+        data.begin(), data.end(), thrust::make_zip_iterator(weights.begin(), ranks.begin()),
+        thrust::make_zip_iterator(least.begin(), best.begin()), thrust::equal_to<int>(),
+        thrust::minimum<thrust::tuple<float, unsigned>>());
 }
 
 int main(int, char** argv) {
